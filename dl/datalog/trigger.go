@@ -1,0 +1,106 @@
+package datalog
+
+import "github.com/bko/bko/dl"
+
+// A trigger is a condition of a rule, waiting for facts.
+type trigger struct {
+	rule      *Rule
+	condition int
+}
+
+// A triggerSet holds the triggers with one pattern. An ontology may have
+// thousands of rules over one role or class, which differ in a class that they
+// require besides. Filing them under that class spares trying them all.
+type triggerSet struct {
+	plain               []trigger
+	bySubject, byObject classTriggers
+}
+
+type classTriggers struct {
+	classes []dl.Term // in the order added, for a deterministic order of firing
+	byClass map[dl.Term][]trigger
+}
+
+func (p *Program) addTrigger(set *triggerSet, t trigger) {
+	own := t.rule.Body[t.condition]
+	for i := 0; i < len(t.rule.Body) && t.rule.variables > 0; i++ {
+		other := t.rule.Body[i]
+		if i == t.condition || other.Predicate != dl.In || other.Negated || !IsVar(other.Subject) || IsVar(other.Object) {
+			continue
+		}
+		switch other.Subject {
+		case own.Subject:
+			p.addClassTrigger(&set.bySubject, other.Object, t)
+			return
+		case own.Object:
+			p.addClassTrigger(&set.byObject, other.Object, t)
+			return
+		}
+	}
+	set.plain = append(set.plain, t)
+	p.OnEnd(func() { set.plain = set.plain[:len(set.plain)-1] })
+}
+
+func (p *Program) addClassTrigger(c *classTriggers, class dl.Term, t trigger) {
+	if c.byClass == nil {
+		c.byClass = map[dl.Term][]trigger{}
+	}
+	before := c.byClass[class]
+	if before == nil {
+		c.classes = append(c.classes, class)
+	}
+	c.byClass[class] = append(before, t)
+	p.OnEnd(func() {
+		if c.byClass[class] = before; before == nil {
+			delete(c.byClass, class)
+			c.classes = c.classes[:len(c.classes)-1]
+		}
+	})
+}
+
+// trigger visits the rule instances that have the atom a, which is the fact f
+// or none, as a condition.
+func (p *Program) trigger(a dl.Atom, f Fact, accept func(*Rule) bool, visit func(*Match)) {
+	r := p.relations[predicateOf(a)]
+	if r == nil {
+		return
+	}
+	try := func(triggers []trigger) {
+		for _, t := range triggers {
+			if accept != nil && !accept(t.rule) {
+				continue
+			}
+			m := p.newMatch(t.rule, visit)
+			if m.bind(t.rule.Body[t.condition], a) {
+				m.Trigger, m.Facts[t.condition] = t.condition, f
+				m.order[0], m.order[t.condition] = m.order[t.condition], m.order[0]
+				m.extend(1)
+			}
+			p.release(m)
+		}
+	}
+	for _, set := range r.triggers.matching(a) {
+		if set != nil {
+			try(set.plain)
+			p.tryByClass(&set.bySubject, a.Subject, try)
+			p.tryByClass(&set.byObject, a.Object, try)
+		}
+	}
+}
+
+// tryByClass walks the shorter of the triggers' classes and the node's.
+func (p *Program) tryByClass(c *classTriggers, node dl.Term, try func([]trigger)) {
+	if len(c.classes) == 0 {
+		return
+	}
+	memberships := p.relation(dl.Member(node, dl.None)).bySubject.get(node)
+	if len(c.classes) <= int(memberships.size)/2 {
+		for _, class := range c.classes {
+			try(c.byClass[class])
+		}
+		return
+	}
+	for f := memberships.head; f != 0; f = p.facts[f].nextOfSubject {
+		try(c.byClass[p.facts[f].Object])
+	}
+}

@@ -1,0 +1,186 @@
+package saturator
+
+import (
+	"slices"
+
+	"github.com/bko/bko/dl"
+	"github.com/bko/bko/dl/datalog"
+)
+
+// A classical rule also runs backward: its negated conclusion and all but one
+// of its conditions give the negation of the last. Nearly everything is not in
+// nearly every class, so these steps are taken for all individuals only where a
+// rule needs their result. Otherwise [Saturator.Refute] takes them for one atom.
+type backwardTables struct {
+	// byCondition files the reversible rules under each of their conditions.
+	byCondition map[Key]*[]reversal
+	needed      map[Key]bool
+	opposed     map[dl.Atom]bool
+	// refutable are the kinds of statement whose negation may be derivable.
+	refutable reach
+	explored  map[dl.Atom]bool
+}
+
+type reversal struct {
+	rule      *datalog.Rule
+	condition int
+}
+
+func isReversible(rule *datalog.Rule) bool { return rule.Mode&reversible != 0 }
+
+// reverse makes the backward steps of a rule available.
+func (s *Saturator) reverse(rule *datalog.Rule) {
+	for i, condition := range rule.Body {
+		key := s.keyOf(condition)
+		if condition.Predicate == dl.Is || condition.Object == dl.Thing {
+			continue
+		}
+		if rule.Head.Negated {
+			s.backward.refutable.mark(key)
+		} else if !datalog.IsVar(condition.Object) || condition.Predicate != dl.In {
+			s.backward.refutable.link(key, s.keyOf(rule.Head))
+		}
+		switch {
+		case condition.Negated:
+			s.enable(withPositiveBackwardSteps)
+			s.addMirror(reversal{rule, i})
+		case key == nothingKey || s.backward.needed[key]:
+			s.addMirror(reversal{rule, i})
+		default:
+			if s.backward.byCondition[key] == nil {
+				put(s, &s.backward.byCondition, key, new([]reversal))
+			}
+			push(s, s.backward.byCondition[key], reversal{rule, i})
+		}
+	}
+}
+
+// need has all statements of the kind of a negated atom derived.
+func (s *Saturator) need(negative dl.Atom) {
+	key := s.keyOf(negative).negation()
+	if key == nothingKey || !once(s, &s.backward.needed, key) {
+		return
+	}
+	if reversals := s.backward.byCondition[key]; reversals != nil {
+		for _, r := range *reversals {
+			s.addMirror(r)
+		}
+	}
+}
+
+func (s *Saturator) addMirror(r reversal) {
+	body := slices.Delete(slices.Clone(r.rule.Body), r.condition, r.condition+1)
+	if head := s.Written(r.rule.Head); head.Negated {
+		body = append(body, s.closed(head.Positive()))
+	} else if !isClash(head) {
+		s.need(head.Negation())
+		body = append(body, head.Negation())
+	}
+	s.add(clause{
+		head: s.Written(r.rule.Body[r.condition]).Negation(), body: body,
+		test: r.rule.Test, warrant: Warrant{Warrant: r.rule.Warrant}, mode: mirror,
+	})
+}
+
+// closed returns the form of a positive atom that holds whenever the statement does.
+func (s *Saturator) closed(a dl.Atom) dl.Atom {
+	if a.IsLink() {
+		return s.closedLink(a.Subject, a.Predicate, a.Object)
+	}
+	return a
+}
+
+// oppose makes the statements that a negated conclusion denies clash with it.
+func (s *Saturator) oppose(negative dl.Atom) {
+	positive := s.closed(negative.Positive())
+	if positive.Subject = x; positive.Predicate != dl.In {
+		positive.Object = y
+	} else if datalog.IsVar(positive.Object) {
+		return
+	}
+	if !once(s, &s.backward.opposed, positive) {
+		return
+	}
+	s.backward.refutable.mark(s.keyOf(positive))
+	s.add(clause{head: clash(x), body: []dl.Atom{positive, s.Written(positive).Negation()}, mode: opposition})
+	if positive.Predicate == dl.SameAs {
+		s.enableEquality()
+		s.add(clause{head: clash(x), body: []dl.Atom{same(x, x).Negation()}, mode: opposition})
+	}
+}
+
+// backwardSteps visits the rule instances that conclude goal when run backward,
+// given the premise, which is the zero atom where the rule forbids its conditions outright.
+func (s *Saturator) backwardSteps(goal dl.Atom, visit func(m *datalog.Match, premise dl.Atom)) {
+	s.versions(goal.Negation(), func(condition dl.Atom) {
+		s.program.Consequences(condition, isReversible, func(m *datalog.Match) {
+			switch head := s.Written(m.Head()); {
+			case isClash(head):
+				visit(m, dl.Atom{})
+			case head.Negated:
+				s.versions(head.Positive(), func(premise dl.Atom) { visit(m, premise) })
+			case head.Negation() != goal:
+				visit(m, head.Negation())
+			}
+		})
+	})
+}
+
+// Refute derives a ground negated atom, if backward steps lead to it, and returns its fact or 0.
+func (s *Saturator) Refute(goal dl.Atom) datalog.Fact {
+	if goal.Predicate == dl.SameAs && s.AreDistinct(goal.Subject, goal.Object) {
+		s.program.Record(goal, true)
+	}
+	if s.isWorthExploring(goal) {
+		s.explore(goal)
+	}
+	return s.program.Find(goal)
+}
+
+// isWorthExploring is false for the negation of a certain fact, which only holds in contradictory worlds.
+func (s *Saturator) isWorthExploring(goal dl.Atom) bool {
+	return s.backward.refutable.marked[s.keyOf(goal.Positive())] && !s.backward.explored[goal] &&
+		!s.isCertain(goal) && !s.isCertain(goal.Positive())
+}
+
+// explore follows backward steps from a goal to their premises. Each has one
+// premise that may not be a fact yet, so what holds is then a matter of reachability.
+func (s *Saturator) explore(goal dl.Atom) {
+	type step struct {
+		goal    dl.Atom
+		certain bool
+	}
+	if s.backward.explored == nil {
+		s.backward.explored = map[dl.Atom]bool{}
+	}
+	s.backward.explored[goal] = true
+	var (
+		open    = []dl.Atom{goal}
+		waiting = map[dl.Atom][]step{}
+		ready   []step
+	)
+	for len(open) > 0 && s.program.Err() == nil {
+		goal, open = open[len(open)-1], open[:len(open)-1]
+		s.backwardSteps(goal, func(m *datalog.Match, premise dl.Atom) {
+			certain := !m.Rule.Doubtful && s.program.AllCertain(m.Facts[:m.Trigger]) && s.program.AllCertain(m.Facts[m.Trigger+1:])
+			if f := s.program.Find(premise); f != 0 || premise == (dl.Atom{}) {
+				ready = append(ready, step{goal, certain && (f == 0 || s.program.IsCertain(f))})
+			}
+			if !premise.Negated {
+				return
+			}
+			waiting[premise] = append(waiting[premise], step{goal, certain})
+			if s.isWorthExploring(premise) {
+				s.backward.explored[premise] = true
+				open = append(open, premise)
+			}
+		})
+	}
+	for i := 0; i < len(ready); i++ {
+		if done := ready[i]; s.program.Record(done.goal, done.certain) {
+			for _, next := range waiting[done.goal] {
+				ready = append(ready, step{next.goal, next.certain && done.certain})
+			}
+		}
+	}
+}
