@@ -6,7 +6,7 @@ import "strings"
 // base, by RFC 3986. Unlike net/url it changes no character, since IRIs are
 // compared as text. An absolute IRI, and any reference where there is no base, stays as it is.
 func Resolve(base, reference string) string {
-	if base == "" || schemeLength(reference) > 0 {
+	if base == "" || IsAbsolute(reference) {
 		return reference
 	}
 	base, _, _ = strings.Cut(base, "#")
@@ -32,6 +32,9 @@ func Resolve(base, reference string) string {
 	}
 	return scheme + authority + removeDots(path) + rest
 }
+
+// IsAbsolute reports whether an IRI starts with a scheme.
+func IsAbsolute[Text string | []byte](iri Text) bool { return schemeLength(iri) > 0 }
 
 // schemeLength returns the length of the scheme with its colon, or 0 for a relative reference.
 func schemeLength[Text string | []byte](iri Text) int {
