@@ -13,8 +13,8 @@ import (
 // rule needs their result. Otherwise [Saturator.Refute] takes them for one atom.
 type backwardTables struct {
 	// byCondition files the reversible rules under each of their conditions.
-	byCondition map[Key]*[]reversal
-	needed      map[Key]bool
+	byCondition map[kind]*[]reversal
+	needed      map[kind]bool
 	opposed     map[dl.Atom]bool
 	// refutable are the kinds of statement whose negation may be derivable.
 	refutable reach
@@ -31,20 +31,20 @@ func isReversible(rule *datalog.Rule) bool { return rule.Mode&reversible != 0 }
 // reverse makes the backward steps of a rule available.
 func (s *Saturator) reverse(rule *datalog.Rule) {
 	for i, condition := range rule.Body {
-		key := s.keyOf(condition)
+		key := s.kindOf(condition)
 		if condition.Predicate == dl.Is || condition.Object == dl.Thing {
 			continue
 		}
 		if rule.Head.Negated {
 			s.backward.refutable.mark(key)
 		} else if !datalog.IsVar(condition.Object) || condition.Predicate != dl.In {
-			s.backward.refutable.link(key, s.keyOf(rule.Head))
+			s.backward.refutable.link(key, s.kindOf(rule.Head))
 		}
 		switch {
 		case condition.Negated:
 			s.enable(withPositiveBackwardSteps)
 			s.addMirror(reversal{rule, i})
-		case key == nothingKey || s.backward.needed[key]:
+		case key == nothingKind || s.backward.needed[key]:
 			s.addMirror(reversal{rule, i})
 		default:
 			if s.backward.byCondition[key] == nil {
@@ -57,8 +57,8 @@ func (s *Saturator) reverse(rule *datalog.Rule) {
 
 // need has all statements of the kind of a negated atom derived.
 func (s *Saturator) need(negative dl.Atom) {
-	key := s.keyOf(negative).negation()
-	if key == nothingKey || !once(s, &s.backward.needed, key) {
+	key := s.kindOf(negative).negation()
+	if key == nothingKind || !once(s, &s.backward.needed, key) {
 		return
 	}
 	if reversals := s.backward.byCondition[key]; reversals != nil {
@@ -101,7 +101,7 @@ func (s *Saturator) oppose(negative dl.Atom) {
 	if !once(s, &s.backward.opposed, positive) {
 		return
 	}
-	s.backward.refutable.mark(s.keyOf(positive))
+	s.backward.refutable.mark(s.kindOf(positive))
 	s.add(clause{head: clash(x), body: []dl.Atom{positive, s.Written(positive).Negation()}, mode: opposition})
 	if positive.Predicate == dl.SameAs {
 		s.enableEquality()
@@ -137,9 +137,14 @@ func (s *Saturator) Refute(goal dl.Atom) datalog.Fact {
 	return s.program.Find(goal)
 }
 
+// MayRefute is false if no backward step can deny a statement of this class or role.
+func (s *Saturator) MayRefute(a dl.Atom) bool {
+	return s.backward.refutable.marked[s.kindOf(a.Positive())]
+}
+
 // isWorthExploring is false for the negation of a certain fact, which only holds in contradictory worlds.
 func (s *Saturator) isWorthExploring(goal dl.Atom) bool {
-	return s.backward.refutable.marked[s.keyOf(goal.Positive())] && !s.backward.explored[goal] &&
+	return s.MayRefute(goal) && !s.backward.explored[goal] &&
 		!s.isCertain(goal) && !s.isCertain(goal.Positive())
 }
 

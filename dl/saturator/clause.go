@@ -58,10 +58,10 @@ func (s *Saturator) add(cl clause) {
 		s.oppose(cl.head)
 	}
 	if isClash(cl.head) && (cl.mode != 0 || cl.warrant.Tag != 0) {
-		s.clashing.mark(nothingKey)
+		s.clashing.mark(nothingKind)
 	}
 	for _, condition := range rule.Body {
-		s.clashing.link(s.keyOf(condition), s.keyOf(cl.head))
+		s.clashing.link(s.kindOf(condition), s.kindOf(cl.head))
 	}
 	s.program.Add(rule)
 	if cl.mode&reversible != 0 {

@@ -36,10 +36,14 @@ func (s *Saturator) AreDistinct(a, b dl.Term) bool {
 		return false
 	case s.terms.Kind(a) == dl.Literal || s.terms.Kind(b) == dl.Literal:
 		return true
-	case s.names.IsUnique(a) && s.names.IsUnique(b) && s.representative(a) != s.representative(b):
+	case s.isUnique(a) && s.isUnique(b) && s.representative(a) != s.representative(b):
 		return true
 	}
 	return s.areGrouped(a, b)
+}
+
+func (s *Saturator) isUnique(t dl.Term) bool {
+	return s.terms.Kind(t) != dl.Blank && s.names.IsUnique(t)
 }
 
 func (s *Saturator) areGrouped(a, b dl.Term) bool {
@@ -52,7 +56,7 @@ func (s *Saturator) followsInFamily(a, b dl.Term) bool {
 		switch groups := s.equality.groups[t]; {
 		case s.terms.Kind(t) == dl.Literal:
 			return -1
-		case s.names.IsUnique(t):
+		case s.isUnique(t):
 			return -2
 		case len(groups) > 0:
 			return groups[0]
@@ -129,7 +133,7 @@ func (s *Saturator) requireCongruence() {
 	if !s.enable(withCongruence) {
 		return
 	}
-	s.backward.refutable.mark(s.keyOf(same(x, y)))
+	s.backward.refutable.mark(s.kindOf(same(x, y)))
 	s.add(clause{head: dl.Member(y, c), body: []dl.Atom{same(x, y), dl.Member(x, c)}, test: differ(c, dl.Nothing), mode: reversible})
 	for _, role := range s.roles.inUse {
 		s.shareLinks(role)

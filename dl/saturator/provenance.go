@@ -31,6 +31,15 @@ const (
 	Opposition      // a statement clashes with its negation
 )
 
+// Binding returns an instance that only binds variables to values.
+func Binding(variables, values []dl.Term) Instance { return Instance{names: variables, values: values} }
+
+// Clone returns an instance that outlasts the call that received it.
+func (i Instance) Clone() Instance {
+	i.Body, i.values = slices.Clone(i.Body), slices.Clone(i.values)
+	return i
+}
+
 // Value returns what the instance binds a written variable to, and any other term as it is.
 func (i Instance) Value(t dl.Term) dl.Term {
 	if at := slices.Index(i.names, t); at >= 0 && at < len(i.values) && i.values[at] != dl.None {
@@ -100,5 +109,8 @@ func (s *Saturator) Clashes() (clashes []datalog.Fact) {
 	return clashes
 }
 
+// HasClashes is a quick test that is false only if there are no clashes.
+func (s *Saturator) HasClashes() bool { return s.program.Count(clash(dl.None)) > 0 }
+
 // MayClash is false for an atom from which no chain of rules leads to a clash.
-func (s *Saturator) MayClash(a dl.Atom) bool { return s.clashing.marked[s.keyOf(a)] }
+func (s *Saturator) MayClash(a dl.Atom) bool { return s.clashing.marked[s.kindOf(a)] }

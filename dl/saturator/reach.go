@@ -5,29 +5,29 @@ import (
 	"github.com/bko/bko/dl/datalog"
 )
 
-// A Key is a kind of statement: a class, role or named variable, with its sign.
-type Key struct {
+// A kind is a kind of statement: a class, role or named variable, with its sign.
+type kind struct {
 	predicate, name dl.Term
 	negated         bool
 }
 
-var nothingKey = Key{predicate: dl.In, name: dl.Nothing}
+var nothingKind = kind{predicate: dl.In, name: dl.Nothing}
 
-// KeyOf returns the kind of a statement. A class that a rule's variable stands
+// kindOf returns the kind of a statement. A class that a rule's variable stands
 // for may be any, so it counts as Nothing, the one that matters most.
-func (s *Saturator) keyOf(a dl.Atom) Key {
+func (s *Saturator) kindOf(a dl.Atom) kind {
 	switch {
 	case a.Predicate == dl.In && datalog.IsVar(a.Object):
-		return nothingKey
+		return nothingKind
 	case a.Predicate == dl.In:
-		return Key{dl.In, a.Object, a.Negated}
+		return kind{dl.In, a.Object, a.Negated}
 	case a.Predicate == dl.Is:
-		return Key{dl.Is, a.Subject, false}
+		return kind{dl.Is, a.Subject, false}
 	}
-	return Key{s.Written(a).Predicate, dl.None, a.Negated}
+	return kind{s.Written(a).Predicate, dl.None, a.Negated}
 }
 
-func (k Key) negation() Key {
+func (k kind) negation() kind {
 	k.negated = !k.negated
 	return k
 }
@@ -35,33 +35,33 @@ func (k Key) negation() Key {
 // A reach knows which kinds of statement can lead to a marked one. It only
 // prunes searches, so it may keep what an ended scope added.
 type reach struct {
-	causes map[Key][]Key
-	links  map[[2]Key]bool
-	marked map[Key]bool
+	causes map[kind][]kind
+	links  map[[2]kind]bool
+	marked map[kind]bool
 }
 
-func (r *reach) link(cause, effect Key) {
+func (r *reach) link(cause, effect kind) {
 	if r.marked[effect] {
 		r.mark(cause)
 		return
 	}
 	if r.links == nil {
-		r.links, r.causes = map[[2]Key]bool{}, map[Key][]Key{}
+		r.links, r.causes = map[[2]kind]bool{}, map[kind][]kind{}
 	}
-	if !r.links[[2]Key{cause, effect}] {
-		r.links[[2]Key{cause, effect}] = true
+	if !r.links[[2]kind{cause, effect}] {
+		r.links[[2]kind{cause, effect}] = true
 		r.causes[effect] = append(r.causes[effect], cause)
 	}
 }
 
-func (r *reach) mark(k Key) {
+func (r *reach) mark(k kind) {
 	if r.marked[k] {
 		return
 	}
 	if r.marked == nil {
-		r.marked = map[Key]bool{}
+		r.marked = map[kind]bool{}
 	}
-	for stack := []Key{k}; len(stack) > 0; {
+	for stack := []kind{k}; len(stack) > 0; {
 		k, stack = stack[len(stack)-1], stack[:len(stack)-1]
 		if !r.marked[k] {
 			r.marked[k] = true

@@ -11,7 +11,9 @@ import (
 func (s *Saturator) asAxiom(r Rule) (Axiom, bool) {
 	isVariable := func(t dl.Term) bool { return s.terms.Kind(t) == dl.Variable }
 	if !r.Universal || !isVariable(r.Head.Subject) || !slices.ContainsFunc(with(r.Body, r.Head), dl.Atom.IsLink) ||
-		slices.ContainsFunc(r.Body, func(a dl.Atom) bool { return a.Negated || !isVariable(a.Subject) || a.Predicate != dl.In && !a.IsLink() }) {
+		slices.ContainsFunc(r.Body, func(a dl.Atom) bool {
+			return a.Negated || !isVariable(a.Subject) || a.Predicate != dl.In && !a.IsLink()
+		}) {
 		return Axiom{}, false
 	}
 	tree := treeWalk{s: s, unused: slices.Clone(r.Body)}

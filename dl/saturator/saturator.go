@@ -109,7 +109,7 @@ func New(terms *dl.Terms, names Names, axioms []Axiom, rules []Rule, maxFacts in
 	} {
 		*t = terms.NewFresh(dl.Fresh, "")
 	}
-	s.backward.refutable.mark(nothingKey)
+	s.backward.refutable.mark(nothingKind)
 
 	var others []Rule
 	for _, rule := range rules {
@@ -171,13 +171,23 @@ func (s *Saturator) Begin(fork *dl.Terms) (end func()) {
 // Introduce makes an individual or data value known, so that what holds of
 // everything holds of it.
 func (s *Saturator) Introduce(node dl.Term) {
-	kind := dl.Member(node, dl.Thing)
+	exists := dl.Member(node, dl.Thing)
 	if s.terms.Kind(node) == dl.Literal {
-		kind.Object = s.value
+		exists.Object = s.value
 	}
-	if s.program.Find(kind) == 0 {
-		s.state(kind)
+	if s.program.Find(exists) == 0 {
+		s.state(exists)
 	}
+}
+
+// HasIndividuals reports whether any individual or data value has been introduced.
+func (s *Saturator) HasIndividuals() bool {
+	for f := range s.program.Facts(dl.Member(dl.None, dl.Thing)) {
+		if !s.isWitness(s.program.Atom(f).Subject) {
+			return true
+		}
+	}
+	return s.program.Count(dl.Member(dl.None, s.value)) > 0
 }
 
 // state adds a fact that is true by definition.
