@@ -35,8 +35,13 @@ func (b *Builder) Axiom(axiom dl.Axiom, annotations []Annotation, at bko.Origin)
 	}
 	o := b.ontology
 	p, annotated := b.Probability(annotations, at)
-	if setStart(axiom) == 0 && len(axiom.Args) < 2 {
+	switch {
+	case setStart(axiom) == 0 && len(axiom.Args) < 2:
 		return // one operand has nothing to be equal to or apart from
+	case axiom.Kind == dl.DisjointUnion && len(axiom.Args) == 1:
+		axiom = dl.Axiom{Kind: dl.SubClass, Args: []dl.Term{axiom.Args[0], dl.Nothing}}
+	case axiom.Kind == dl.Implication && !b.prepareRule(&axiom, at):
+		return
 	}
 	if annotated {
 		key := string(binary.AppendUvarint([]byte(AxiomKey(axiom)), uint64(at.Source)))

@@ -1,9 +1,11 @@
 package owl
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
 )
 
@@ -43,4 +45,31 @@ func (b *Builder) Variable(iri string) dl.Term {
 		b.variables[strings.Clone(iri)], b.variableNames[b.terms.Text(t)] = t, true
 	}
 	return t
+}
+
+// prepareRule spells out an empty head, which forbids the body, and reports
+// whether the rule can be used. Built-ins can test values, but not compute them.
+func (b *Builder) prepareRule(rule *dl.Axiom, at bko.Origin) (usable bool) {
+	compares := func(a dl.Atom) bool { return a.Predicate.IsComparison() }
+	binders := slices.DeleteFunc(slices.Clone(rule.Body), compares)
+	bound := map[dl.Term]bool{}
+	for _, a := range binders {
+		bound[a.Subject], bound[a.Object] = true, true
+	}
+	free := func(t dl.Term) bool { return b.terms.Kind(t) == dl.Variable && !bound[t] }
+	switch {
+	case slices.ContainsFunc(rule.Head, compares):
+		b.Unused(at, "a SWRL rule has a built-in in its head")
+	case slices.ContainsFunc(rule.Body, func(a dl.Atom) bool { return free(a.Subject) || free(a.Object) }):
+		b.Unused(at, "a SWRL rule compares a variable that nothing else in its body binds")
+	case len(rule.Head) > 0:
+		return true
+	case len(binders) == 0:
+		b.Unused(at, "a SWRL rule has no head, and nothing in its body to forbid")
+	default:
+		individual := binders[max(slices.IndexFunc(binders, dl.Atom.IsLink), 0)].Subject
+		rule.Head = []dl.Atom{dl.Member(individual, dl.Nothing)}
+		return true
+	}
+	return false
 }
