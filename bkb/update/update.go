@@ -1,14 +1,30 @@
 // Package update computes probabilities in a Bayesian Knowledge Base.
+//
+// An [Engine] keeps only what the targets, the evidence and the contradictions
+// depend on, simplifies that, and splits it into independent parts. Each part
+// goes to the first of these that can take it:
+//
+//   - a join tree of dense tables, if it has no cycles or only small ones;
+//   - dynamic programming over sparse states, which handles recursion;
+//   - a list of its worlds, if it has few;
+//   - the same for each group of targets alone, which may need far less;
+//   - sequential Monte Carlo, whose answers are labelled and carry an interval.
+//
+// Parts of the same shape share one plan. Exact answers keep their relative
+// precision however small they are, and evidence never underflows. The same
+// query and seed give the same result on any number of cores, unless the
+// context's deadline is close enough to cut the work down.
 package update
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/bko/bko/bkb"
-	"github.com/bko/bko/bkb/bkbtest"
+	"github.com/bko/bko/bkb/internal/program"
+	"github.com/bko/bko/bkb/internal/tape"
 )
 
 // Options bound the work. The zero value is ready to use.
@@ -34,7 +50,8 @@ type Result struct {
 	LogConsistent float64  // ln of the prior weight of the consistent worlds
 	Exact         bool     // nothing here is an estimate, the two logarithms included
 	// Inconsistent lists the S-nodes of each part that has no consistent world.
-	// Those parts, and evidence about them, count in neither logarithm.
+	// Those parts count in neither logarithm. If evidence depends on one, every
+	// belief is Undefined.
 	Inconsistent [][]int
 }
 
@@ -54,7 +71,9 @@ const (
 	Undefined               // depends on a part with no consistent world
 )
 
-// A Gradient holds the derivatives of one posterior.
+// A Gradient holds the derivatives of one posterior. Where the shares of a
+// Categorical variable sum to 1, as in each row of a table, raising one of them
+// scales all back to 1.
 type Gradient struct {
 	P      float64     // the posterior
 	SNodes []float64   // by S-node; 0 where the weight is 1
@@ -69,45 +88,89 @@ type TooLargeError struct {
 	Variables, Rules int            // the size of the part, once simplified
 	Bytes            float64        // roughly the least memory that it would take
 	Examples         []bkb.Variable // some of its variables
+	// Sampled is set where an estimate failed too: no sample met the evidence
+	// and avoided the contradictions. That does not prove them impossible.
+	Sampled bool
 }
 
 func (e *TooLargeError) Error() string {
-	return fmt.Sprintf("a part of %d variables and %d rules is too large for exact inference", e.Variables, e.Rules)
+	message := fmt.Sprintf("a part of %d variables and %d rules is too large for exact inference", e.Variables, e.Rules)
+	if e.Sampled {
+		message += ", and no sampled world of it is consistent with the evidence"
+	}
+	return message
 }
 
-// An Engine answers queries.
-type Engine struct{}
+// An Engine answers queries, and remembers its plans from one to the next. It
+// may be shared by any number of BKBs and goroutines.
+type Engine struct {
+	limits limits
+	plans  cache[*plan]
+	trees  cache[*tree]
+}
 
-// NewEngine returns an Engine.
-func NewEngine() *Engine { return &Engine{} }
+// NewEngine returns an Engine that has no plans yet.
+func NewEngine() *Engine { return &Engine{limits: defaultLimits()} }
 
-// Beliefs answers a query.
-func (e *Engine) Beliefs(ctx context.Context, kb *bkb.BKB, q Query, _ Options) (*Result, error) {
-	worlds := bkbtest.Worlds(kb)
-	r := &Result{Beliefs: make([]Belief, len(q.Targets)), Exact: true}
-	if len(worlds) == 0 {
-		r.Inconsistent = [][]int{nil}
-		for s := range kb.NumSNodes() {
-			r.Inconsistent[0] = append(r.Inconsistent[0], s)
-		}
-		for i := range r.Beliefs {
-			r.Beliefs[i].Status = Undefined
-		}
-		return r, nil
+// Beliefs answers a query. Every contradiction in kb counts, whether or not the
+// query depends on it. Besides the errors of this package and of the context,
+// it reports a BKB that is malformed or has an exception that depends on its own head.
+func (e *Engine) Beliefs(ctx context.Context, kb *bkb.BKB, q Query, opts Options) (*Result, error) {
+	result, err := e.attempt(ctx, kb, q, nil, opts)
+	if !errors.Is(err, ErrImpossibleEvidence) {
+		return result, err
 	}
-	posteriors := bkbtest.Posteriors(worlds, bkbtest.Evidence{Present: q.Given})
-	if posteriors == nil {
-		return nil, ErrImpossibleEvidence
+	found, err := e.diagnose(ctx, kb, opts)
+	if err != nil {
+		return nil, err
 	}
-	r.LogConsistent, r.LogEvidence = math.Log(bkbtest.Weight(worlds)), math.Log(bkbtest.Probability(worlds, q.Given...))
+	affected := func(i bkb.INode) bool { return found.affected[kb.Variable(i)] }
+	sound := Query{slices.DeleteFunc(slices.Clone(q.Targets), affected), slices.DeleteFunc(slices.Clone(q.Given), affected)}
+	if len(sound.Given) < len(q.Given) {
+		sound.Targets = nil
+	}
+	if result, err = e.attempt(ctx, kb, sound, found.constraints, opts); err != nil {
+		return nil, err
+	}
+	answers := result.Beliefs
+	result.Beliefs, result.Inconsistent = make([]Belief, len(q.Targets)), found.sNodes
 	for i, target := range q.Targets {
-		p := posteriors[target]
-		r.Beliefs[i] = Belief{P: p, Low: p, High: p}
+		result.Beliefs[i] = Belief{High: 1, Status: Undefined}
+		if len(answers) > 0 && !affected(target) {
+			result.Beliefs[i], answers = answers[0], answers[1:]
+		}
 	}
-	return r, ctx.Err()
+	return result, nil
 }
 
-// Derivatives returns the derivatives of the posterior of target.
-func (e *Engine) Derivatives(_ context.Context, _ *bkb.BKB, _ bkb.INode, _ []bkb.INode, _ Options) (*Gradient, error) {
-	return nil, errors.ErrUnsupported
+// attempt answers q without the ignored constraints. It takes any part of weight 0 for impossible evidence.
+func (e *Engine) attempt(ctx context.Context, kb *bkb.BKB, q Query, ignored map[tape.Ref]bool, opts Options) (*Result, error) {
+	p, err := simplified(ctx, kb, program.Question{Targets: q.Targets, Given: q.Given}, ignored)
+	if err != nil {
+		return nil, err
+	}
+	w := e.newWorker(ctx, opts, len(q.Targets))
+	if err := w.divide(job{p: p, evidence: 1, consistent: 1}, program.SplitAtHubs(p), opts.Progress, (*worker).solveWhole); err != nil {
+		return nil, err
+	}
+	exact := len(w.unsolved) == 0
+	if err := w.estimate(); err != nil {
+		return nil, err
+	}
+	return &Result{Beliefs: w.beliefs, LogEvidence: min(0, w.evidence), LogConsistent: min(0, w.consistent), Exact: exact}, nil
+}
+
+func simplified(ctx context.Context, kb *bkb.BKB, q program.Question, ignored map[tape.Ref]bool) (*program.Program, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	p, err := program.Translate(kb, q)
+	if err != nil {
+		return nil, err
+	}
+	if ignored != nil {
+		p.DropConstraints(func(r *program.Rule) bool { return ignored[r.Source] })
+	}
+	p.Simplify(ctx)
+	return p, ctx.Err()
 }
