@@ -9,8 +9,11 @@
 package order
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
+	"math/rand/v2"
 )
 
 // A Graph is the structure of a model. Its variables count from 0.
@@ -30,11 +33,14 @@ type Options struct {
 	Limit float64
 	// Uses is how often the cost will be paid, and scales the effort. 0 means once.
 	Uses float64
+	// Keep, if not nil, marks variables that are not to be eliminated.
+	Keep []bool
 }
 
-// An Order is a sequence in which to eliminate every variable.
+// An Order is a sequence in which to eliminate variables.
 type Order struct {
 	Variables []int32
+	Tree      Tree
 	Cost      float64 // the entries of all cliques, one clique for each variable
 	Largest   float64 // the entries of the largest clique
 	Width     int     // the most neighbours that a variable has when its turn comes
@@ -45,29 +51,54 @@ var ErrTooWide = errors.New("the model is too densely connected for exact infere
 
 // Find returns a cheap order, [ErrTooWide], or the context's error.
 func Find(ctx context.Context, g Graph, options Options) (Order, error) {
-	adjacent := neighbours(g)
-	done := make([]bool, len(g.Sizes))
-	var o Order
-	for range g.Sizes {
-		best, least := int32(-1), 0.0
-		for v := range adjacent {
-			if done[v] {
-				continue
-			}
-			size := float64(g.Sizes[v])
-			for u := range adjacent[v] {
-				size *= float64(g.Sizes[u])
-			}
-			if best < 0 || size < least {
-				best, least = int32(v), size
-			}
-		}
-		o.Variables, done[best] = append(o.Variables, best), true
-		o.Cost, o.Largest, o.Width = o.Cost+least, max(o.Largest, least), max(o.Width, len(adjacent[best]))
-		if options.Limit > 0 && o.Cost > options.Limit {
+	limit := cmp.Or(options.Limit, math.MaxFloat64)
+	for _, scope := range g.Scopes {
+		if g.entries(scope) > limit {
 			return Order{}, ErrTooWide
 		}
-		remove(adjacent, best)
 	}
-	return o, ctx.Err()
+	s := &search{
+		greedy: greedy{ctx: ctx},
+		random: rand.New(rand.NewPCG(options.Seed, 0)),
+		uses:   cmp.Or(options.Uses, 1),
+	}
+	variables, cost := s.greedy.run(problem{Graph: g, keep: options.Keep}, rule{score: safeOnly}, limit)
+	for _, part := range s.greedy.remainder(options.Hint) {
+		if cost > limit {
+			break
+		}
+		local, partCost := s.solve(part.problem, limit-cost)
+		for _, v := range local {
+			variables = append(variables, part.names[v])
+		}
+		cost += partCost
+	}
+	if err := ctx.Err(); err != nil {
+		return Order{}, err
+	}
+	if cost > limit {
+		return Order{}, ErrTooWide
+	}
+	return measure(g, variables), nil
+}
+
+func measure(g Graph, variables []int32) Order {
+	o := Order{Variables: variables, Tree: NewTree(g, variables)}
+	for _, v := range variables {
+		separator := o.Tree.Separator(v)
+		entries := float64(g.Sizes[v]) * g.entries(separator)
+		o.Cost += entries
+		o.Largest = max(o.Largest, entries)
+		o.Width = max(o.Width, len(separator))
+	}
+	return o
+}
+
+// entries returns the size of a table over scope.
+func (g Graph) entries(scope []int32) float64 {
+	product := 1.0
+	for _, v := range scope {
+		product *= float64(g.Sizes[v])
+	}
+	return product
 }
