@@ -20,13 +20,13 @@ func (b *BKB) CheckStructure() error {
 	tabled := make([]bool, b.NumVariables())
 	for index, t := range b.tables {
 		if err := b.checkTable(t, tabled); err != nil {
-			return fmt.Errorf("table %d: %w", index, err)
+			return fmt.Errorf("in table %d: %w", index, err)
 		}
 		tabled[t.Variable] = true
 	}
 	for index := range b.sNodes {
 		if err := b.checkSNode(b.SNode(index), tabled); err != nil {
-			return fmt.Errorf("S-node %d: %w", index, err)
+			return fmt.Errorf("in S-node %d: %w", index, err)
 		}
 	}
 	return nil
