@@ -48,6 +48,7 @@ type Builder struct {
 
 	confidence           []confidenceProperty
 	annotationProperties map[string]bool
+	overlooked           map[string]bool
 	labelRanks           map[dl.Term]int
 	blanks               map[blank]dl.Term
 	variables            map[string]dl.Term
@@ -71,6 +72,7 @@ func NewBuilder(o *bko.Ontology, options Options) *Builder {
 		ontology:             o,
 		terms:                o.Terms,
 		annotationProperties: map[string]bool{},
+		overlooked:           map[string]bool{},
 		labelRanks:           map[dl.Term]int{},
 		blanks:               map[blank]dl.Term{},
 		variables:            map[string]dl.Term{},

@@ -38,7 +38,7 @@ func (b *Builder) confidenceProperty(iri string) *confidenceProperty {
 	for i, property := range b.confidence {
 		prefix, local, _ := strings.Cut(property.name, ":")
 		namespace, prefixed := b.ontology.Prefixes[prefix]
-		if property.name == iri || prefixed && namespace+local == iri || property.name == iri[strings.LastIndexAny(iri, "#/:")+1:] {
+		if property.name == iri || prefixed && namespace+local == iri || property.name == localName(iri) {
 			return &b.confidence[i]
 		}
 	}
@@ -55,6 +55,8 @@ func (b *Builder) Probability(annotations []Annotation, at bko.Origin) (p float6
 		}
 		if b.IsProbability(a.Property) {
 			given = append(given, a)
+		} else {
+			b.Overlook(a, at)
 		}
 	}
 	if len(given) == 0 {
@@ -68,6 +70,21 @@ func (b *Builder) Probability(annotations []Annotation, at bko.Origin) (p float6
 	}
 	return p, true
 }
+
+// Overlook takes an annotation of a statement that is not a probability. If it
+// looks like one all the same, the user is told, once for each property.
+func (b *Builder) Overlook(a Annotation, at bko.Origin) {
+	if value := strings.TrimSpace(a.Value); value == "" || strings.Trim(value, "0123456789.") != "" || b.overlooked[a.Property] {
+		return
+	}
+	name := strings.ToLower(localName(a.Property))
+	if strings.Contains(name, "prob") || strings.Contains(name, "confidence") || strings.Contains(name, "certainty") {
+		b.overlooked[strings.Clone(a.Property)] = true
+		b.Notice(at, "<%s> is read as a plain annotation; if it gives probabilities, name it as a confidence property", a.Property)
+	}
+}
+
+func localName(iri string) string { return iri[strings.LastIndexAny(iri, "#/:")+1:] }
 
 func (b *Builder) parseProbability(a Annotation, at bko.Origin) float64 {
 	if a.Line != 0 {

@@ -34,7 +34,7 @@ func BuiltinIRI(comparison dl.Term) string { return SWRLB + comparisons[comparis
 func (b *Builder) Variable(iri string) dl.Term {
 	t, known := b.variables[iri]
 	if !known {
-		name := iri[strings.LastIndexAny(iri, "#/:")+1:]
+		name := localName(iri)
 		if name == "" {
 			name = "v"
 		}

@@ -2,6 +2,10 @@ package rdf
 
 import "strings"
 
+// MaxNamespace is how long, in bytes, a namespace or a base may be. Every name
+// that uses one repeats it, so a small file could otherwise fill any memory.
+const MaxNamespace = 4096
+
 // Resolve returns the IRI that a reference stands for in a document with this
 // base, by RFC 3986. Unlike net/url it changes no character, since IRIs are
 // compared as text. An absolute IRI, and any reference where there is no base, stays as it is.

@@ -84,6 +84,8 @@ var invalid = []struct{ syntax, text, want string }{
 	{"ttl", "<a> <p> <b> .\x00", "NUL"},
 	{"ttl", "<< <a> <p> <b> >> <q> 1 .", "RDF-star"},
 	{"ttl", "<a> <p> " + strings.Repeat("(", turtle.MaxDepth+1), "nested more than"},
+	{"ttl", "@base <" + strings.Repeat("x", rdf.MaxNamespace) + "> .", "at most 4096 bytes"},
+	{"rdf", "<a xmlns='" + strings.Repeat("x", rdf.MaxNamespace+1) + "'/>", "at most 4096 bytes"},
 	{"nt", "<a> <http://e/p> <http://e/b> .", "<a> is relative"},
 	{"nt", "<http://e/a> <http://e/p> <http://e/b> <http://e/g> .", "f:1:40: expected '.'"},
 	{"rdf", rdfRoot + "\n<C rdf:resource='a'/></rdf:RDF>", "f:2: <C> cannot have rdf:resource here"},

@@ -43,6 +43,8 @@ func (m *mapper) weight(n rdf.Node, at bko.Origin) weight {
 	for _, i := range m.about(n) {
 		if t := m.triples[i]; m.property(t.Predicate)&givesProbability != 0 {
 			w.probabilities = append(w.probabilities, m.annotation(t))
+		} else {
+			m.builder.Overlook(m.annotation(t), at)
 		}
 	}
 	if source := m.optional(n, bkoSource); source != rdf.None {

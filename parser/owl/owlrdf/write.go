@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -129,8 +130,9 @@ func (w *writer) header() {
 		pairs = append(pairs, w.pair(bkoVote, quote(votes[o.Vote])))
 	}
 	for _, remark := range o.Unused {
-		// The place keeps equal messages apart.
+		// The place keeps equal messages apart. Its folders are nobody else's business.
 		text := bko.Error{Position: o.Position(remark.Origin), Message: remark.Message}
+		_, text.File = filepath.Split(text.File)
 		pairs = append(pairs, w.pair(bkoUnused, quote(text.Error())))
 	}
 	w.describe(pairs...)

@@ -169,7 +169,11 @@ func (p *parser) directiveIRI() string {
 		p.expected("an <IRI>")
 		return ""
 	}
-	return rdf.Resolve(p.base, string(p.reference()))
+	iri := rdf.Resolve(p.base, string(p.reference()))
+	if len(iri) > rdf.MaxNamespace {
+		p.fail("a namespace or a base may be at most %d bytes long", rdf.MaxNamespace)
+	}
+	return iri
 }
 
 // properties reads predicates with their objects.

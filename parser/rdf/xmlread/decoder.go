@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/bko/bko/bko"
+	"github.com/bko/bko/parser/rdf"
 )
 
 // MaxDepth is how deeply elements may nest.
@@ -173,6 +174,8 @@ func (d *Decoder) start(raw xml.StartElement) (err error) {
 	t.Kind, t.Attributes, t.Namespaces = Start, t.Attributes[:0], t.Namespaces[:0]
 	for _, a := range raw.Attr {
 		switch {
+		case len(a.Value) > rdf.MaxNamespace && (strings.HasPrefix(a.Name.Space, "xml") || a.Name.Local == "xmlns"):
+			return d.Errorf("a namespace or a base may be at most %d bytes long", rdf.MaxNamespace)
 		case a.Name.Space == "xmlns":
 			t.Namespaces = append(t.Namespaces, Namespace{a.Name.Local, a.Value})
 		case a.Name.Space == "" && a.Name.Local == "xmlns":
