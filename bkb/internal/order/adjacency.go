@@ -24,13 +24,14 @@ type adjacency struct {
 	work    int // steps taken, ever
 
 	backing, shared []int32
+	marked          []bool
 }
 
 // reset makes the graph in which each scope is a clique.
 func (a *adjacency) reset(g Graph) {
 	n := len(g.Sizes)
 	a.lists, a.degree, a.removed = zeroed(a.lists, n), zeroed(a.degree, n), zeroed(a.removed, n)
-	a.hubs, a.words = nil, 0
+	a.hubs, a.words, a.marked = nil, 0, zeroed(a.marked, n)
 	if n <= matrixVariables {
 		a.words = (n + 63) / 64
 	}
@@ -131,17 +132,20 @@ func (a *adjacency) listed(u, v int32) bool {
 // common returns the neighbours that u and v share, valid until the next call.
 func (a *adjacency) common(u, v int32) []int32 {
 	shared := a.shared[:0]
-	if a.words > 0 {
+	if a.degree[u] > a.degree[v] {
+		u, v = v, u
+	}
+	switch {
+	case a.words > 0:
 		other := a.row(v)
 		for i, word := range a.row(u) {
 			for word &= other[i]; word != 0; word &= word - 1 {
 				shared = append(shared, int32(i<<6+bits.TrailingZeros64(word)))
 			}
 		}
-	} else {
-		if a.degree[u] > a.degree[v] {
-			u, v = v, u
-		}
+	case a.degree[v]/8 <= a.degree[u]:
+		shared = a.among(shared, a.neighbours(u), v)
+	default:
 		for _, w := range a.neighbours(u) {
 			if w != v && a.listed(w, v) {
 				shared = append(shared, w)
@@ -150,6 +154,23 @@ func (a *adjacency) common(u, v int32) []int32 {
 	}
 	a.work += 4 + a.words + 2*len(shared)
 	return shared
+}
+
+// among appends those of list that are neighbours of v.
+func (a *adjacency) among(found, list []int32, v int32) []int32 {
+	a.work += 2*len(list) + int(a.degree[v])
+	for _, w := range list {
+		a.marked[w] = true
+	}
+	for _, w := range a.neighbours(v) {
+		if a.marked[w] {
+			found = append(found, w)
+		}
+	}
+	for _, w := range list {
+		a.marked[w] = false
+	}
+	return found
 }
 
 func (a *adjacency) connect(u, v int32) {

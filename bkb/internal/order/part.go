@@ -52,19 +52,11 @@ func (g *greedy) remainder(hint []int32) []*part {
 		if g.graph.removed[root] || g.kept(root) || owner[root] != nil {
 			continue
 		}
-		p := &part{}
+		p := g.partFrom(c, root)
 		parts = append(parts, p)
-		c.take(p, root, false)
-		for i := int32(0); int(i) < len(p.names); i++ {
-			v := p.names[i]
-			if g.kept(v) {
-				continue
-			}
-			owner[v] = p
-			for _, u := range g.graph.neighbours(v) {
-				if c.take(p, u, g.kept(u)); g.kept(u) || c.local[u] > i {
-					c.join(p, v, u)
-				}
+		for _, v := range p.names {
+			if !g.kept(v) {
+				owner[v] = p
 			}
 		}
 	}
@@ -74,4 +66,29 @@ func (g *greedy) remainder(hint []int32) []*part {
 		}
 	}
 	return parts
+}
+
+func (g *greedy) partFrom(c *cutter, root int32) *part {
+	p, ends := &part{}, 0
+	c.take(p, root, false)
+	for i := 0; i < len(p.names); i++ {
+		if v := p.names[i]; !g.kept(v) {
+			ends += int(g.graph.degree[v])
+			for _, u := range g.graph.neighbours(v) {
+				c.take(p, u, g.kept(u))
+			}
+		}
+	}
+	p.Scopes = make([][]int32, 0, ends/2)
+	for _, v := range p.names {
+		if g.kept(v) {
+			continue
+		}
+		for _, u := range g.graph.neighbours(v) {
+			if g.kept(u) || u > v {
+				c.join(p, v, u)
+			}
+		}
+	}
+	return p
 }

@@ -5,14 +5,19 @@ import (
 	"math/rand/v2"
 )
 
-var (
+const (
 	// effort is the number of search steps that one table entry is worth.
-	effort = 0.25
+	effort = 0.2
 	// maxSteps ends the search on one part, however costly its order.
 	maxSteps = 3e8
 	// reach is the most that refinement can be hoped to divide a cost by.
-	reach = 256.0
-	Knob = [8]float64{8, 64, 1, 0.1}
+	reach = 256
+	// patience ends refinement once it has taken this many times the steps to its last gain.
+	patience = 30
+
+	minRegion, maxRegion = 8, 128 // bags
+	maxNoise             = 3
+	stepsPerBag          = 100 // to cut a region out, or to put it back
 )
 
 // search looks for an order of one connected part at a time.
@@ -39,15 +44,20 @@ func (s *search) solve(p problem, limit float64) ([]int32, float64) {
 		}
 	}
 	try(rule{score: weightedMinFill})
-	try(rule{score: meanFill})
+	if best != nil {
+		try(rule{score: meanFill})
+	}
 	if best == nil || s.worthwhile(cost) {
 		for _, levels := range s.sweeps(p) {
 			try(rule{score: minFill, levels: levels})
 		}
 	}
+	if best == nil {
+		return nil, cost
+	}
 	try(rule{score: minFill})
 	try(rule{score: minSize})
-	if best == nil || !s.worthwhile(cost) {
+	if !s.worthwhile(cost) {
 		return best, cost
 	}
 	return s.refine(p, best)
@@ -69,20 +79,20 @@ func (s *search) worthwhile(cost float64) bool {
 // rules. Unlike starting again, this keeps each region's luck.
 func (s *search) refine(p problem, variables []int32) ([]int32, float64) {
 	t := newDraft(p, variables)
+	scores := [...]score{meanFill, meanFill, meanFill, weightedMinFill, minFill}
 	for lastGain := s.steps(); s.worthwhile(t.cost()); {
-		size := int(Knob[0] * math.Pow(Knob[1], s.random.Float64()))
-		region := t.region(s.random, size)
-		r := rule{score: score(s.random.IntN(int(safeOnly))), random: s.random, noise: Knob[2] * s.random.Float64()}
-		if Knob[4] > 0 { r.score = score(Knob[4]-1) }
 		before := t.cost()
-		if local, _ := s.greedy.run(region.problem, r, region.cost*(1+Knob[3]*region.cost/before*s.random.Float64())); local != nil {
+		region := t.region(s.random, int(minRegion*math.Pow(maxRegion/minRegion, s.random.Float64())))
+		r := rule{score: scores[s.random.IntN(len(scores))], random: s.random, noise: maxNoise * s.random.Float64()}
+		// An order of equal cost is taken too, and leads somewhere else.
+		local, _ := s.greedy.run(region.problem, r, region.cost)
+		if local != nil {
 			t.replace(region, local)
-			s.greedy.graph.work += 100 * len(local)
 		}
-		s.greedy.graph.work += 100 * len(region.names)
+		s.greedy.graph.work += stepsPerBag * (len(region.names) + len(local))
 		if t.cost() < 0.99*before {
 			lastGain = s.steps()
-		} else if s.steps() > 100*lastGain {
+		} else if s.steps() > patience*lastGain {
 			break
 		}
 	}

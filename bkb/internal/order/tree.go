@@ -15,7 +15,7 @@ type Tree struct {
 func NewTree(g Graph, variables []int32) Tree {
 	n := len(g.Sizes)
 	sequence, position := complete(variables, n)
-	t := Tree{position: position, start: make([]int, n+1)}
+	t := Tree{position: position, start: make([]int, n+1), separators: make([]int32, 0, 4*n)}
 
 	// Each scope, and then each separator, waits at its earliest variable.
 	scopes, children := newLists(n, len(g.Scopes)), newLists(n, n)
