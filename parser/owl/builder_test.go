@@ -46,7 +46,7 @@ func probabilities(values ...string) (annotations []Annotation) {
 
 func TestWrittenProbabilities(t *testing.T) {
 	for text, want := range map[string]string{
-		".5": "0.5", " 0.25\n": "0.25", "1": "1", "0": "0", "5E-1": "0.5", "3/4": "0.75",
+		".5": "0.5", "\t0.25\n": "0.25", "1": "1", "0": "0", "5E-1": "0.5", "3/4": "0.75",
 		"1.5":  "f:3: the probability 1.5 is not between 0 and 1",
 		"-0.1": "f:3: the probability -0.1 is not between 0 and 1",
 		"NaN":  "f:3: the probability NaN is not between 0 and 1",

@@ -116,12 +116,12 @@ func (g *Graph) header(triples []rdf.Triple) (doc owl.Document) {
 	var ontologies []rdf.Node
 	mentioned := map[rdf.Node]bool{}
 	for _, t := range triples {
-		switch {
-		case t.Predicate == owlImports:
+		switch t.Predicate {
+		case owlImports:
 			doc.Imports = append(doc.Imports, owl.Import{IRI: strings.Clone(g.store.Text(t.Object)), Line: int(t.Line)})
 			g.uses[t.Subject] |= asOntology
 			mentioned[t.Object] = mentioned[t.Object] || t.Object != t.Subject
-		case t.Predicate == rdfType:
+		case rdfType:
 			if g.declare(t.Subject, t.Object); t.Object == owlOntology && g.store.Kind(t.Subject) == rdf.IRI {
 				ontologies = append(ontologies, t.Subject)
 			}

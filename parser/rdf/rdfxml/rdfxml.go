@@ -68,7 +68,8 @@ func (p *parser) child() (*xmlread.Token, error) {
 
 func (p *parser) strayText(t *xmlread.Token) error {
 	text := bytes.TrimSpace(t.Text)
-	t.Line += bytes.Count(t.Text[:bytes.Index(t.Text, text)], []byte("\n"))
+	before, _, _ := bytes.Cut(t.Text, text)
+	t.Line += bytes.Count(before, []byte("\n"))
 	return p.Errorf("expected an element, but found the text %.40q", text)
 }
 

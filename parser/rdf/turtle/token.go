@@ -204,7 +204,8 @@ func (s *scanner) word() []byte {
 
 // localName scans what follows the colon of a prefixed name, and returns the whole IRI.
 func (s *scanner) localName(namespace string) []byte {
-	iri, start := append(s.scratch[:0], namespace...), s.at
+	s.scratch = append(s.scratch[:0], namespace...)
+	iri, start := s.scratch, s.at
 	dots := 0 // that the name so far ends with
 scan:
 	for {
