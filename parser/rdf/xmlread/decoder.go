@@ -108,9 +108,6 @@ func (d *Decoder) Errorf(format string, args ...any) error {
 	return &bko.Error{Position: bko.Position{File: d.file, Line: d.token.Line}, Message: fmt.Sprintf(format, args...)}
 }
 
-// Namespace returns what a prefix stands for at this point, or "".
-func (d *Decoder) Namespace(prefix string) string { return d.spaces[prefix] }
-
 // Next returns the next token within the root element, which is valid until
 // the following call. At the end of a well-formed document it returns io.EOF.
 func (d *Decoder) Next() (*Token, error) {
