@@ -13,7 +13,11 @@
 // Package update computes probabilities, and package revise ranks worlds.
 package bkb
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
 
 // A BKB is built by its Add methods and then only read, which is safe from
 // several goroutines. The zero value is empty and ready to use.
@@ -150,6 +154,11 @@ func (b *BKB) Assume(i INode) {
 func (b *BKB) Assumed(v Variable) (INode, bool) {
 	state := int(b.variables[v].assumed) - 1
 	return b.INode(v, state), state >= 0
+}
+
+// WithoutSNodes returns a BKB with the same variables, assumptions and tables, and no S-nodes.
+func (b *BKB) WithoutSNodes() *BKB {
+	return &BKB{variables: slices.Clone(b.variables), owners: slices.Clone(b.owners), tables: slices.Clone(b.tables), names: maps.Clone(b.names)}
 }
 
 // NumVariables returns the number of variables.

@@ -131,7 +131,7 @@ func (g *grounder) comeTrue(s *split, where bkb.INode) {
 	for i, group := range s.parts {
 		g.addDrawing(g.out.BKB.INode(first, i), group, noneYet*group.probability()/s.sum, where)
 		noneYet *= 1 - group.probability()
-		comesTrue := g.out.BKB.True(g.addVariable(bkb.Hypothetical, 2, Meaning{Kind: Draw, Ref: group.anyRule()}))
+		comesTrue := g.out.BKB.True(g.addVariable(bkb.Hypothetical, 2, group.meaning()))
 		g.addDrawing(comesTrue, group, 1, g.out.BKB.INode(first, i))
 		for earlier := range i {
 			g.addDrawing(comesTrue, group, group.probability(), g.out.BKB.INode(first, earlier))
@@ -140,19 +140,23 @@ func (g *grounder) comeTrue(s *split, where bkb.INode) {
 	}
 }
 
-func (s *split) anyRule() Ref {
+func (s *split) first() *contender {
 	for s.contender == nil {
 		s = s.parts[0]
 	}
-	return s.contender.ref
+	return s.contender
+}
+
+func (s *split) meaning() Meaning {
+	return Meaning{Kind: Draw, Ref: s.first().ref, Atom: s.first().instance.Head}
 }
 
 func (g *grounder) addDraw(s *split) bkb.Variable {
-	return g.addVariable(bkb.Categorical, len(s.parts), Meaning{Kind: Draw, Ref: s.anyRule()})
+	return g.addVariable(bkb.Categorical, len(s.parts), s.meaning())
 }
 
 func (g *grounder) addDrawing(head bkb.INode, of *split, weight float64, tail ...bkb.INode) {
-	g.addSNode(bkb.SNode{Head: head, Weight: min(weight, 1), Tail: tail}, Instance{Ref: of.anyRule(), Step: Drawing, Forward: Never})
+	g.addSNode(bkb.SNode{Head: head, Weight: min(weight, 1), Tail: tail}, Instance{Ref: of.first().ref, Step: Drawing})
 }
 
 // conclude has an instance give its conclusion where its draw has come up.
@@ -167,5 +171,5 @@ func (g *grounder) conclude(c *contender, where bkb.INode) {
 		// Its source takes part wherever the conditions hold, whatever the draw.
 		tail = g.appendNodes(tail, c.instance.Body)
 	}
-	g.addSNode(bkb.SNode{Head: head, Weight: 1, Tail: tail, Unless: unless}, Instance{Ref: c.ref, Forward: Never})
+	g.addSNode(bkb.SNode{Head: head, Weight: 1, Tail: tail, Unless: unless}, Instance{Ref: c.ref})
 }

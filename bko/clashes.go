@@ -89,7 +89,7 @@ func (g *grounder) addClash(i saturator.Instance) {
 	}
 	g.found[string(key)] = true
 
-	s, from := bkb.SNode{Head: bkb.Contradiction, Weight: 1}, Instance{Ref: ref, Forward: Never}
+	s, from := bkb.SNode{Head: bkb.Contradiction, Weight: 1}, Instance{Ref: ref}
 	for _, member := range g.members {
 		if i.Head.Subject == member.term || slices.ContainsFunc(i.Body, func(f datalog.Fact) bool { return f >= member.first }) {
 			s.Head = member.impossible
@@ -120,8 +120,7 @@ func (g *grounder) checkAssumption(assumed datalog.Fact) {
 		return
 	}
 	if g.poisoned[assumed] != 0 {
-		g.out.Observed = append(g.out.Observed, Observation{g.facts.Atom(assumed), Never})
-		g.placeOfClash(g.poisoned[assumed])
+		g.out.EvidenceClash = g.placeOfClash(g.poisoned[assumed])
 	}
 	// The certain consequences of the assumption are those that became certain after it.
 	seen := map[datalog.Fact]bool{assumed: true}
@@ -243,9 +242,7 @@ func (g *grounder) markPoisonedGoals() {
 		goal := &g.out.Goals[at]
 		goal.Clash = max(g.poisonedNodes[goal.True], g.poisonedNodes[goal.False])
 	}
-	for at, observation := range g.out.Observed {
-		if g.poisonedNodes[observation.Node] != 0 {
-			g.out.Observed[at].Node = Never
-		}
+	for _, observation := range g.out.Observed {
+		g.out.EvidenceClash = max(g.out.EvidenceClash, g.poisonedNodes[observation.Node])
 	}
 }

@@ -16,6 +16,9 @@ type Request struct {
 	Scope         Scope
 	// KeepCertain keeps what is certain in the BKB, with its derivations.
 	KeepCertain bool
+	// KeepPicks keeps the source variables that make no difference to any
+	// probability, because the sources agree for certain.
+	KeepPicks bool
 	// Probabilities replaces the numbers of some rules and axioms.
 	Probabilities map[Ref]float64
 }
@@ -42,8 +45,9 @@ type Distillation struct {
 	// questions about individuals. A subsumption supposes a new individual,
 	// which must not disturb other answers, so each has a piece of its own.
 	Pieces []*Distilled
-	// Assumed lists the assumptions, then the observations that were assumed instead.
+	// Assumed lists the assumptions and, from the index Instead on, the observations that were assumed instead.
 	Assumed []dl.Atom
+	Instead int
 	// Newcomers are the individuals that only the request names.
 	Newcomers []dl.Term
 	// Incomplete says that the request itself went beyond the supported logic.
@@ -62,6 +66,8 @@ type Distilled struct {
 	Meanings  []Meaning
 	Instances []Instance
 	Tables    []Ref
+	// Picks has, for each [SourcePick], the source that each of its states picks.
+	Picks map[bkb.Variable][]SourceID
 
 	Goals []Goal
 	// Observed is the evidence that worlds must derive.
@@ -76,6 +82,8 @@ type Distilled struct {
 	// Clashes has, for each clash of certain statements that the request
 	// touches, the statements that lead to it.
 	Clashes [][]Ref
+	// EvidenceClash is like [Goal.Clash], for the observations and assumptions.
+	EvidenceClash int32
 }
 
 // Stand-ins for an I-node where a statement is decided without the BKB.
@@ -151,9 +159,6 @@ type Instance struct {
 	// Ref is the statement that it applies, and 0 for a step that holds by definition.
 	Ref  Ref
 	Step Step
-	// Forward is, for a backward step of a fused model, the I-node that its
-	// rule concludes when run forward, or [Never].
-	Forward bkb.INode
 }
 
 // Step says how an S-node applies its statement.
@@ -168,7 +173,7 @@ const (
 	Backward
 	// Opposition is the clash of a statement with its negation.
 	Opposition
-	// Drawing gives a [Draw] one of its states.
+	// Drawing gives a [Draw] or a [SourcePick] one of its states.
 	Drawing
 )
 
@@ -189,6 +194,9 @@ type Alternatives struct {
 	// Tangled says that they form no sides, and so were left independent.
 	Tangled bool
 }
+
+// IsScaled reports whether the written numbers could not all hold.
+func (a Alternatives) IsScaled() bool { return !a.Tangled && a.Sum > 1+1e-9 }
 
 // Statement returns the statement that an I-node stands for; for a helper, only its sign is meaningful.
 func (m *Model) Statement(d *Distilled, i bkb.INode) dl.Atom {

@@ -30,6 +30,18 @@ func (m *Model) Entities(kinds Entity) iter.Seq[dl.Term] {
 // States returns the states of a named variable in order. The caller must not change them.
 func (m *Model) States(variable dl.Term) []dl.Term { return m.variables.states[variable] }
 
+// SourcesOfPAAs lists the sources with a conditional PAA for the variable of a
+// [Meaning], whether or not its conditions can be derived.
+func (m *Model) SourcesOfPAAs(variable dl.Atom) []SourceID {
+	sources := slices.Concat(m.concludedByPAA[variable], m.concludedByPAA[variable.Negation()])
+	if variable.Predicate == dl.Is {
+		for _, state := range m.States(variable.Subject) {
+			sources = append(sources, m.concludedByPAA[dl.State(variable.Subject, state)]...)
+		}
+	}
+	return slices.DeleteFunc(sources, func(s SourceID) bool { return s == CommonGround })
+}
+
 type namedVariables struct {
 	names  []dl.Term
 	states map[dl.Term][]dl.Term
@@ -95,8 +107,8 @@ func (m *Model) noteVariable(variable Variable) {
 func (m *Model) noteRule(rule *Rule) {
 	m.variables.asserted = m.variables.asserted || rule.Asserted
 	conclusion := plainForm(m.ontology.Terms, rule.Conclusion)
-	if len(rule.Conditions) > 0 && !m.IsPTA(rule) {
-		m.concludedByPAA[conclusion] = true
+	if len(rule.Conditions) > 0 && !m.IsPTA(rule) && !slices.Contains(m.concludedByPAA[conclusion], rule.Source) {
+		m.concludedByPAA[conclusion] = append(m.concludedByPAA[conclusion], rule.Source)
 	}
 	if conclusion.IsLink() && !rule.IsCertain() && !slices.Contains(m.uncertainRoles, conclusion.Predicate) {
 		m.uncertainRoles = append(m.uncertainRoles, conclusion.Predicate)

@@ -18,6 +18,7 @@ func (q *inquiry) takeEvidence() error {
 		}
 		q.assume(plainForm(q.Terms, a))
 	}
+	q.result.Instead = len(q.result.Assumed)
 	for _, a := range q.Given {
 		if a = plainForm(q.Terms, a); !slices.Contains(q.observed, a) && !slices.Contains(q.result.Assumed, a) {
 			q.observed = append(q.observed, a)
@@ -70,7 +71,7 @@ func (q *inquiry) isObservable(a dl.Atom) bool {
 
 // isConcluded reports whether some rule instance concludes a statement when run forward.
 func (q *inquiry) isConcluded(a dl.Atom) bool {
-	return q.hasForwardInstance(q.facts.Find(q.filed(a))) || q.model.concludedByPAA[a]
+	return q.hasForwardInstance(q.facts.Find(q.filed(a))) || q.model.concludedByPAA[a] != nil
 }
 
 // filed returns the atom under which the saturator has a prepared statement.

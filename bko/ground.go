@@ -190,14 +190,14 @@ func (q *inquiry) isFirstDerivation(f datalog.Fact, i saturator.Instance) bool {
 
 func (g *grounder) addInstance(head bkb.INode, i saturator.Instance) {
 	ref := Ref(i.Tag)
-	from, weight := Instance{Ref: ref, Forward: Never}, 1.0
+	from, weight := Instance{Ref: ref}, 1.0
 	var unless []bkb.INode
 	switch rule := g.model.Rule(ref); {
 	case ref.Kind() == shadowRef || ref.Kind() == TableRef:
 		return
 	case i.Step == saturator.Backward:
 		if from.Step = Backward; g.model.IsFused() && i.Forward.Object != dl.Nothing {
-			from.Forward = g.node(g.facts.Find(i.Forward))
+			g.node(g.facts.Find(i.Forward)) // the step is off where that rule is outvoted
 		}
 	case i.Head.Predicate == dl.Is && (ref.Kind() == AssumptionRef || rule != nil && rule.Asserted && !g.model.isDoubtful(rule.Origin)):
 		g.assumeState(head, ref)
@@ -232,7 +232,7 @@ func (g *grounder) appendNodes(nodes []bkb.INode, facts []datalog.Fact) []bkb.IN
 func (g *grounder) junction(ways ...[]bkb.INode) bkb.INode {
 	head := g.out.BKB.True(g.addVariable(bkb.Hypothetical, 2, Meaning{Kind: Junction}))
 	for _, way := range ways {
-		g.addSNode(bkb.SNode{Head: head, Weight: 1, Tail: way}, Instance{Forward: Never})
+		g.addSNode(bkb.SNode{Head: head, Weight: 1, Tail: way}, Instance{})
 	}
 	return head
 }
@@ -270,6 +270,6 @@ func (g *grounder) unless(holds, exception bkb.INode) bkb.INode {
 	if holds != Always {
 		s.Tail = []bkb.INode{holds}
 	}
-	g.addSNode(s, Instance{Forward: Never})
+	g.addSNode(s, Instance{})
 	return s.Head
 }

@@ -2,9 +2,11 @@ package bko
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"sync"
 
@@ -42,9 +44,9 @@ type Model struct {
 	// guards has the guard of each uncertain axiom, by index.
 	guards    map[int]dl.Term
 	overrides overrideTable
-	// concludedByPAA holds the conclusions of written rules with conditions,
+	// concludedByPAA has the sources of the PAAs with conditions for each conclusion,
 	// which count as instances even if those cannot be derived.
-	concludedByPAA map[dl.Atom]bool
+	concludedByPAA map[dl.Atom][]SourceID
 	// uncertainRoles are the roles that uncertain rules conclude links of.
 	uncertainRoles []dl.Term
 	// compiled is how much of the ontology the model has taken in.
@@ -64,7 +66,7 @@ func Compile(ctx context.Context, o *Ontology, memory int64) (*Model, error) {
 	if memory <= 0 {
 		memory = defaultMemory
 	}
-	m := &Model{ontology: o, memory: memory, rescaled: map[Ref]float64{}, guards: map[int]dl.Term{}, concludedByPAA: map[dl.Atom]bool{}}
+	m := &Model{ontology: o, memory: memory, rescaled: map[Ref]float64{}, guards: map[int]dl.Term{}, concludedByPAA: map[dl.Atom][]SourceID{}}
 	m.readTables()
 	m.readEntities()
 	if err := m.checkStatements(); err != nil {
@@ -142,7 +144,7 @@ func saturationError(err error) error {
 func (m *Model) isDoubtful(origin Origin) bool { return origin.Source != CommonGround && m.IsFused() }
 
 func (m *Model) saturatorAxioms() []saturator.Axiom {
-	axioms := make([]saturator.Axiom, 0, len(m.ontology.Axioms))
+	axioms, guards := make([]saturator.Axiom, 0, len(m.ontology.Axioms)), map[string]dl.Term{}
 	for i, axiom := range m.ontology.Axioms {
 		ref := NewRef(AxiomRef, i)
 		if m.written.repeats[ref] {
@@ -150,8 +152,12 @@ func (m *Model) saturatorAxioms() []saturator.Axiom {
 		}
 		w := saturator.Warrant{Warrant: datalog.Warrant{Tag: ref.tag(), Doubtful: m.isDoubtful(axiom.Origin)}}
 		if !axiom.IsCertain() {
-			w.Guard = m.ontology.Terms.NewFresh(dl.Fresh, "")
-			m.guards[i] = w.Guard
+			// Sources that give one axiom the same probability speak of the same chance.
+			key := string(binary.LittleEndian.AppendUint64(axiomKey(&axiom), math.Float64bits(axiom.P)))
+			if w.Guard = guards[key]; w.Guard == dl.None {
+				w.Guard = m.ontology.Terms.NewFresh(dl.Fresh, "")
+				guards[key], m.guards[i] = w.Guard, w.Guard
+			}
 		}
 		axioms = append(axioms, saturator.Axiom{Axiom: axiom.Axiom, Warrant: w})
 	}

@@ -12,6 +12,11 @@ import (
 	"github.com/bko/bko/dl"
 )
 
+// CheckNames returns the error that [Model.Distil] would for a request that names what the model lacks.
+func (m *Model) CheckNames(request Request) error {
+	return (&inquiry{Request: request, model: m, result: &Distillation{}}).checkNames()
+}
+
 // checkNames refuses a request that names a class, role, variable or state
 // which the model lacks, and lists its new individuals.
 func (q *inquiry) checkNames() error {

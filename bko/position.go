@@ -41,6 +41,11 @@ type Remark struct {
 	Message string
 }
 
+// Describe returns a remark's message after its place.
+func (o *Ontology) Describe(remark Remark) string {
+	return (&Error{Position: o.Position(remark.Origin), Message: remark.Message}).Error()
+}
+
 // Position is a place in a file. Lines and columns count from 1, and are 0 when unknown.
 type Position struct {
 	File         string

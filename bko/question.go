@@ -70,23 +70,11 @@ func (q *inquiry) spellOut(atoms []dl.Atom, visit func([]dl.Atom)) {
 			continue
 		}
 		for _, value := range values {
-			q.spellOut(replaceTerm(atoms, variable, value), visit)
+			q.spellOut(dl.Replace(atoms, variable, value), visit)
 		}
 		return
 	}
 	visit(atoms)
-}
-
-func replaceTerm(atoms []dl.Atom, variable, value dl.Term) []dl.Atom {
-	replaced := slices.Clone(atoms)
-	for i := range replaced {
-		for _, t := range [3]*dl.Term{&replaced[i].Subject, &replaced[i].Predicate, &replaced[i].Object} {
-			if *t == variable {
-				*t = value
-			}
-		}
-	}
-	return replaced
 }
 
 func (q *inquiry) classNames() []dl.Term {

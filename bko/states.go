@@ -54,7 +54,7 @@ func (g *grounder) assumeState(state bkb.INode, ref Ref) {
 		kb.Assume(state)
 		g.out.Asserted = append(g.out.Asserted, Assertion{state, ref})
 	case other != state:
-		g.addSNode(bkb.SNode{Head: bkb.Contradiction, Weight: 1, Tail: []bkb.INode{other}}, Instance{Ref: ref, Forward: Never})
+		g.addSNode(bkb.SNode{Head: bkb.Contradiction, Weight: 1, Tail: []bkb.INode{other}}, Instance{Ref: ref})
 	}
 }
 

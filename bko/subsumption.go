@@ -43,7 +43,7 @@ func (q *inquiry) askSubsumptions(question question) error {
 			}
 			for _, class := range candidates {
 				bound := question
-				bound.subsumptions = replaceTerm(question.subsumptions, t, class)
+				bound.subsumptions = dl.Replace(question.subsumptions, t, class)
 				if b := bound.subsumptions[i]; b.Subject == b.Object {
 					continue
 				}

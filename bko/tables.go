@@ -67,7 +67,8 @@ func (m *Model) readTables() {
 	for i := range o.Tables {
 		table := &o.Tables[i]
 		name := table.Variable.Name
-		if definitions[name] == 1 && !irregular[name] && !slices.ContainsFunc(table.Parents, func(p Variable) bool { return irregular[p.Name] }) {
+		outvoted := o.Vote == VoteAll && m.isDoubtful(table.Origin)
+		if definitions[name] == 1 && !outvoted && !irregular[name] && !slices.ContainsFunc(table.Parents, func(p Variable) bool { return irregular[p.Name] }) {
 			m.tables[name] = i
 			for _, parent := range table.Parents {
 				m.children[parent.Name] = append(m.children[parent.Name], name)

@@ -87,20 +87,25 @@ func (m *Model) checkAxiom(ref Ref, seen map[string]Ref) error {
 	if axiom.IsCertain() {
 		return nil
 	}
+	key := string(binary.LittleEndian.AppendUint32(axiomKey(axiom), uint32(axiom.Source)))
+	if earlier, ok := seen[key]; ok {
+		return m.repeat(ref, earlier, axiom.Chance, m.Axiom(earlier).Chance)
+	}
+	seen[key] = ref
+	return nil
+}
+
+// axiomKey spells what an axiom says as a map key.
+func axiomKey(axiom *Axiom) []byte {
 	args := axiom.Args
 	if slices.Contains([]dl.AxiomKind{dl.EquivalentClasses, dl.DisjointClasses, dl.EquivalentRoles, dl.DisjointRoles, dl.InverseRoles}, axiom.Kind) {
 		args = slices.Sorted(slices.Values(args))
 	}
 	key := []byte{byte(axiom.Kind)}
-	for _, t := range append(args[:len(args):len(args)], dl.Term(axiom.Source), dl.Term(len(axiom.Body))) {
+	for _, t := range append(args[:len(args):len(args)], dl.Term(len(axiom.Body))) {
 		key = binary.LittleEndian.AppendUint32(key, uint32(t))
 	}
-	key = appendAtoms(appendAtoms(key, axiom.Body), axiom.Head)
-	if earlier, ok := seen[string(key)]; ok {
-		return m.repeat(ref, earlier, axiom.Chance, m.Axiom(earlier).Chance)
-	}
-	seen[string(key)] = ref
-	return nil
+	return appendAtoms(appendAtoms(key, axiom.Body), axiom.Head)
 }
 
 func (m *Model) repeat(ref, earlier Ref, chance, earlierChance Chance) error {

@@ -1,5 +1,7 @@
 package dl
 
+import "slices"
+
 // An Atom is one statement, or a pattern for statements if it holds variables.
 //
 //	rex in Dog       {rex, In, Dog}        the class may be an expression
@@ -41,6 +43,19 @@ func (a Atom) Positive() Atom {
 
 // IsLink reports whether the predicate of a is a role.
 func (a Atom) IsLink() bool { return a.Predicate >= firstFreeTerm }
+
+// Replace returns a copy of some atoms with a value in place of a variable.
+func Replace(atoms []Atom, variable, value Term) []Atom {
+	replaced := slices.Clone(atoms)
+	for i := range replaced {
+		for _, t := range [3]*Term{&replaced[i].Subject, &replaced[i].Predicate, &replaced[i].Object} {
+			if *t == variable {
+				*t = value
+			}
+		}
+	}
+	return replaced
+}
 
 // An Axiom is a terminological statement of OWL 2. Object and data properties
 // are both roles, and a datatype definition is an EquivalentClasses.

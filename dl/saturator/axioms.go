@@ -57,7 +57,11 @@ func (s *Saturator) subClass(w Warrant, sub, super dl.Term) {
 	for _, alternative := range s.operands(dl.Or, sub) {
 		body := s.conditions(x, alternative)
 		for _, class := range s.operands(dl.And, super) {
-			if class != dl.Thing {
+			switch args := s.terms.Args(class); {
+			case w.Doubtful && s.terms.Kind(class) == dl.Only:
+				// The warrant belongs on the rule for the filler, where it may be outvoted.
+				s.spread(w, s.recognise(alternative), args[0], s.impose(args[1]))
+			case class != dl.Thing:
 				s.imply(w, s.conclusion(x, class), body...)
 			}
 		}
