@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 )
 
 // MaxRecordBytes limits the length of one row.
@@ -21,6 +22,7 @@ const (
 
 var (
 	errLongRecord = fmt.Errorf("this row is longer than %d MB; is a closing quote missing?", MaxRecordBytes>>20)
+	errEncoding = errors.New("this is not UTF-8 text; save the table as CSV UTF-8")
 	errOpenQuote  = errors.New(`a quote in this row is never closed; inside a quoted cell, write "" for a quote`)
 )
 
@@ -88,7 +90,10 @@ func (r *records) nextLine() (line string, ok bool) {
 	case r.rest == nil:
 		return "", false
 	case r.rest.Scan():
-		line = strings.TrimPrefix(r.rest.Text(), "\uFEFF")
+		if line = strings.TrimPrefix(r.rest.Text(), "\uFEFF"); !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			r.err = errEncoding
+			return "", false
+		}
 	default:
 		if r.err = r.rest.Err(); errors.Is(r.err, bufio.ErrTooLong) {
 			r.err = errLongRecord
