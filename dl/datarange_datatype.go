@@ -1,6 +1,7 @@
 package dl
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -119,40 +120,28 @@ func schemaDatatype(name string) knownType {
 		return integers("0", "65535")
 	case "unsignedByte":
 		return integers("0", "255")
-	case "float":
-		return knownType{space: floatSpace}
-	case "double":
-		return knownType{space: doubleSpace}
-	case "string":
-		return knownType{space: stringSpace}
-	case "normalizedString":
-		return knownType{space: stringSpace, rank: normalizedRank}
-	case "token":
-		return knownType{space: stringSpace, rank: tokenRank}
-	case "NMTOKEN":
-		return knownType{space: stringSpace, rank: nameTokenRank}
-	case "Name":
-		return knownType{space: stringSpace, rank: xmlNameRank}
-	case "NCName":
-		return knownType{space: stringSpace, rank: ncNameRank}
-	case "language":
-		return knownType{space: stringSpace, rank: languageRank}
-	case "boolean":
-		return knownType{space: booleanSpace}
-	case "dateTime":
-		return knownType{space: dateTimeSpace}
 	case "dateTimeStamp":
 		return knownType{space: dateTimeSpace, rank: zonedRank}
-	case "date":
-		return knownType{space: dateSpace}
-	case "anyURI":
-		return knownType{space: uriSpace}
-	case "hexBinary":
-		return knownType{space: hexSpace}
-	case "base64Binary":
-		return knownType{space: base64Space}
 	}
-	return knownType{}
+	if rank := slices.Index(stringTypes[:], name); rank >= 0 {
+		return knownType{space: stringSpace, rank: rank}
+	}
+	space := slices.IndexFunc(spaceTypes[:], func(iri string) bool { return strings.HasPrefix(iri, XSD) && iri[len(XSD):] == name })
+	return knownType{space: valueSpace(max(space, 0))}
+}
+
+var stringTypes = [...]string{
+	"string", normalizedRank: "normalizedString", tokenRank: "token", nameTokenRank: "NMTOKEN",
+	xmlNameRank: "Name", ncNameRank: "NCName", languageRank: "language",
+}
+
+// spaceTypes are the datatypes that cover a whole value space, that of the real numbers aside.
+var spaceTypes = [...]string{
+	stringSpace: XSD + "string", taggedSpace: RDF + "PlainLiteral", uriSpace: XSD + "anyURI",
+	hexSpace: XSD + "hexBinary", base64Space: XSD + "base64Binary",
+	floatSpace: XSD + "float", doubleSpace: XSD + "double",
+	dateTimeSpace: XSD + "dateTime", dateSpace: XSD + "date",
+	booleanSpace: XSD + "boolean", xmlSpace: RDF + "XMLLiteral",
 }
 
 func (d knownType) holds(v dataValue) bool {
@@ -168,13 +157,7 @@ func (v dataValue) canonicalDatatype() string {
 	if v.space == realSpace {
 		return [...]string{rationalRank: OWL + "rational", decimalRank: XSD + "decimal", integerRank: XSD + "integer"}[v.rank()]
 	}
-	return [...]string{
-		stringSpace: XSD + "string", taggedSpace: RDF + "PlainLiteral", uriSpace: XSD + "anyURI",
-		hexSpace: XSD + "hexBinary", base64Space: XSD + "base64Binary",
-		floatSpace: XSD + "float", doubleSpace: XSD + "double",
-		dateTimeSpace: XSD + "dateTime", dateSpace: XSD + "date",
-		booleanSpace: XSD + "boolean", xmlSpace: RDF + "XMLLiteral",
-	}[v.space]
+	return spaceTypes[v.space]
 }
 
 func (v dataValue) rank() int {
