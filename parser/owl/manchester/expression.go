@@ -64,6 +64,9 @@ func (p *parser) primary() tree.Node {
 func (p *parser) restriction(property tree.Node) tree.Node {
 	switch {
 	case p.keyword("some"):
+		if p.Sees("Self") && p.keyword("Self") { // as the OWL API writes it
+			return tree.New("ObjectHasSelf", property)
+		}
 		return tree.New("SomeValuesFrom", property, p.primary())
 	case p.keyword("only"):
 		return tree.New("AllValuesFrom", property, p.primary())
@@ -161,10 +164,10 @@ func (p *parser) value() tree.Node {
 	}
 	word := p.PeekWord()
 	n := tree.Node{Kind: tree.Literal, Text: word, Datatype: dl.NumeralDatatype(word), Line: p.Line()}
-	switch number := strings.TrimRight(word, "fF"); {
+	switch number := word[:max(len(word)-1, 0)]; {
 	case word == "true" || word == "false":
 		n.Datatype = dl.XSD + "boolean"
-	case len(number) == len(word)-1 && dl.NumeralDatatype(number) != "":
+	case word == "INFf" || word == "-INFf" || word == "NaNf" || strings.EqualFold(word[len(number):], "f") && dl.NumeralDatatype(number) != "":
 		n.Text, n.Datatype = number, dl.XSD+"float"
 	case n.Datatype == "":
 		return p.name()

@@ -101,6 +101,20 @@ func TestMeansWhatTheFunctionalSyntaxDoes(t *testing.T) {
 	}
 }
 
+func TestWhatTheOWLAPIWrites(t *testing.T) {
+	read.Must(t, dl.NewTerms(), header+`Ontology:
+		Class: A DisjointWith: Annotations: d:probability 0.5 B SubClassOf: r some Self, size value -INFf
+		Class: B DisjointWith: Annotations: d:probability 0.5 A
+		Individual: a SameAs: Annotations: d:probability 0.5 b
+		  Types: Annotations: d:probability 0.5, rdfs:comment "one" A, Annotations: d:probability 0.5, rdfs:comment "other" A
+		Individual: b SameAs: Annotations: d:probability 0.5 a`).Expect(t, `
+		P(A disjointWith B) = 0.5
+		A subClassOf r Self
+		A subClassOf size value "-INF"^^float
+		P(a sameAs b) = 0.5
+		P(a in A) = 0.75`)
+}
+
 func TestBareNamesWithoutAPrefixAreWords(t *testing.T) {
 	r := read.Must(t, dl.NewTerms(), `Class: 'hot dog' SubClassOf: Food and price max 1`)
 	r.Expect(t, "hot dog subClassOf Food and price max 1")

@@ -90,9 +90,9 @@ func (p *parser) ontology(start *xmlread.Token) error {
 // resolve makes an IRI absolute. Protégé takes the ontology's IRI as the base,
 // and shortens other IRIs by cutting that off, so that it has to be put back.
 func (p *parser) resolve(base, reference string) string {
-	wasCut := strings.HasSuffix(base, "#") && !strings.ContainsAny(reference, "#:") ||
-		strings.HasPrefix(reference, "/") && !strings.HasPrefix(reference, "//") && !strings.HasSuffix(base, "/")
-	if wasCut && base == p.mapper.Document.IRI {
+	isFragment := strings.HasSuffix(base, "#") && !strings.ContainsAny(reference, "#:")
+	isPath := strings.HasPrefix(reference, "/") && !strings.HasPrefix(reference, "//") && !strings.HasSuffix(base, "/")
+	if isFragment || isPath && base == p.mapper.Document.IRI {
 		return base + reference
 	}
 	return rdf.Resolve(base, reference)

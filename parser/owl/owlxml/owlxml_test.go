@@ -57,7 +57,7 @@ func TestRelativeIRIs(t *testing.T) {
 		{`ontologyIRI="http://e.org/o"`, "#A", "http://e.org/o#A"},
 		{`xml:base="http://e.org/o/" ontologyIRI="http://e.org/o/"`, "A", "http://e.org/o/A"},
 		{`xml:base="http://e.org/o" ontologyIRI="http://e.org/o"`, "/A", "http://e.org/o/A"},
-		{`xml:base="http://e.org/o#" ontologyIRI="http://e.org/o#"`, "A", "http://e.org/o#A"},
+		{`xml:base="http://e.org/o#"`, "A", "http://e.org/o#A"},
 		{`xml:base="http://e.org/base" ontologyIRI="http://e.org/o"`, "/A", "http://e.org/A"},
 	} {
 		r := read.Must(t, dl.NewTerms(), `<Ontology `+row[0]+`><FunctionalDataProperty><DataProperty IRI="`+row[1]+`"/></FunctionalDataProperty></Ontology>`)

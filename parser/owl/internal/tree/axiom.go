@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/bko/bko/bko"
@@ -18,6 +19,8 @@ type Mapper struct {
 	terms    *dl.Terms
 	file     bko.FileID
 
+	uncertain map[string]bool // the statements with a probability so far, annotations and all
+
 	// What is wrong with the axiom at hand, and what keeps it from being stated.
 	err      error
 	obstacle string
@@ -25,7 +28,7 @@ type Mapper struct {
 
 // NewMapper returns a mapper for one file.
 func NewMapper(b *owl.Builder, file bko.FileID) *Mapper {
-	return &Mapper{builder: b, ontology: b.Ontology(), terms: b.Ontology().Terms, file: file}
+	return &Mapper{builder: b, ontology: b.Ontology(), terms: b.Ontology().Terms, file: file, uncertain: map[string]bool{}}
 }
 
 func (m *Mapper) origin(n Node) bko.Origin { return bko.Origin{File: m.file, Line: int32(n.Line)} }
@@ -64,22 +67,43 @@ func (m *Mapper) Add(n Node) error {
 }
 
 func (m *Mapper) statement(n Node, annotations []owl.Annotation) {
-	var add func()
 	at := m.origin(n)
 	if name, f := n.constructor(); name == "SameIndividual" {
 		individuals := m.arguments(n, f, "i+")
-		add = func() { m.builder.SameIndividuals(individuals, annotations, at) }
+		if m.admit(at, annotations, func() string { return fmt.Sprint(slices.Sorted(slices.Values(individuals))) }) {
+			m.builder.SameIndividuals(individuals, annotations, at)
+		}
 	} else if atom, ok := m.assertion(n, name, f); ok {
-		add = func() { m.builder.Assertion(atom, annotations, at) }
-	} else {
-		axiom := m.axiom(n, name, f)
-		add = func() { m.builder.Axiom(axiom, annotations, at) }
+		if m.admit(at, annotations, func() string { return fmt.Sprint(owl.AssertionKey(m.terms, atom)) }) {
+			m.builder.Assertion(atom, annotations, at)
+		}
+	} else if axiom := m.axiom(n, name, f); m.admit(at, annotations, func() string { return owl.AxiomKey(axiom) }) {
+		m.builder.Axiom(axiom, annotations, at)
 	}
+}
+
+// admit reports whether the statement just mapped is to be added. A file is a set
+// of axioms, and editors write a symmetric one under each of its operands. So an
+// uncertain statement that comes again with the same annotations is no second cause.
+func (m *Mapper) admit(at bko.Origin, annotations []owl.Annotation, key func() string) bool {
 	if m.obstacle != "" {
 		m.builder.Unused(at, "%s is not supported", m.obstacle)
-	} else if m.err == nil {
-		add()
 	}
+	if m.obstacle != "" || m.err != nil {
+		return false
+	}
+	if !slices.ContainsFunc(annotations, func(a owl.Annotation) bool { return m.builder.IsProbability(a.Property) }) {
+		return true
+	}
+	texts := make([]string, len(annotations))
+	for i, a := range annotations {
+		texts[i] = a.Property + " " + a.Language + " " + a.Value
+	}
+	slices.Sort(texts)
+	written := fmt.Sprintf("%q %q", key(), slices.Compact(texts))
+	repeated := m.uncertain[written]
+	m.uncertain[written] = true
+	return !repeated
 }
 
 func (m *Mapper) assertion(n Node, name string, f family) (dl.Atom, bool) {
