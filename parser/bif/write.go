@@ -48,7 +48,7 @@ func writeTable(out *bufio.Writer, terms *dl.Terms, t bko.Table) {
 		if len(states) == 0 {
 			fmt.Fprint(out, "  table")
 		} else {
-			fmt.Fprint(out, "  (" + strings.Join(states, ", ") + ")")
+			fmt.Fprint(out, "  ("+strings.Join(states, ", ")+")")
 		}
 		for i, p := range t.Probabilities[row*width:][:width] {
 			if i > 0 {
