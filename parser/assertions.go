@@ -113,6 +113,7 @@ func (t *assertionTable) readRow(r *Reader, origin bko.Origin) (err error) {
 		if rule.Conclusion, err = rowLink(terms, rows, t.link, word); err != nil {
 			return err
 		}
+		r.noteSpelling(rule.Conclusion.Object, rows.Cell(t.link[2]), origin)
 		t.addLink(r, rule)
 	}
 	return nil

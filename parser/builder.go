@@ -23,8 +23,14 @@ type builder struct {
 	blanks   map[string]dl.Term
 	row      *row // in a table block
 
-	asking      bool      // variables may stand for classes, roles and states
-	individuals []dl.Term // the individuals that the line names
+	asking      bool         // variables may stand for classes, roles and states
+	individuals []dl.Term    // the individuals that the line names
+	values      []valueToken // the bare values that are objects of its links
+}
+
+type valueToken struct {
+	value dl.Term
+	token int
 }
 
 // A fault is what is wrong with a line, and the index of the token where it shows.
@@ -34,7 +40,7 @@ type fault struct {
 }
 
 func (b *builder) reset(tokens []token) {
-	b.tokens, b.fault, b.individuals = tokens, nil, b.individuals[:0]
+	b.tokens, b.fault, b.individuals, b.values = tokens, nil, b.individuals[:0], b.values[:0]
 }
 
 func (b *builder) fail(token int, format string, args ...any) dl.Term {

@@ -246,10 +246,11 @@ func (t *caseTable) object(role dl.Term, column int) (dl.Term, error) {
 	}
 	value := cellValue(t.terms, numeral)
 	if census.takesValues(role) {
-		if value != dl.None {
+		datatype := census.datatypes[role]
+		if value != dl.None && datatype != dl.XSD+"string" {
 			text = numeral
 		}
-		if datatype := census.datatypes[role]; datatype != "" || value == dl.None {
+		if datatype != "" || value == dl.None {
 			return t.terms.Literal(text, datatype), nil
 		}
 	}

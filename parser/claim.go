@@ -120,6 +120,8 @@ func (b *builder) link(subject int, role dl.Term, object int) dl.Atom {
 	}
 	if a.Object == dl.None {
 		a.Object = b.individual(object)
+	} else if !b.hasSuffix(object) {
+		b.values = append(b.values, valueToken{a.Object, object})
 	}
 	return a
 }

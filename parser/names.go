@@ -64,6 +64,9 @@ func canBeName(terms *dl.Terms, t dl.Term) bool {
 	if terms.Kind(t) != dl.Literal {
 		return false
 	}
-	datatype := terms.Text(terms.Args(t)[0])
-	return datatype == dl.XSD+"integer" || datatype == dl.XSD+"string" && terms.Text(t) != ""
+	switch terms.Text(terms.Args(t)[0]) {
+	case dl.XSD + "integer", dl.XSD + "decimal", dl.XSD + "double", dl.XSD + "string":
+		return terms.Text(t) != ""
+	}
+	return false
 }

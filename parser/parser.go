@@ -17,10 +17,12 @@
 package parser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/bko/bko/bko"
@@ -53,9 +55,16 @@ type Reader struct {
 	formats  map[bko.FileID]format
 	texts    map[bko.FileID]string  // for the excerpts of errors that Finish finds
 	declared map[dl.Term]bko.Origin // where a Word was declared or labelled
-	sources  map[string]bko.SourceID
-	weighed  map[bko.SourceID]bool // its reliability was written out
-	voted    *bko.Origin
+	// spellings keeps 1.10, which as a number is 1.1, in case it turns out to be a name or a string.
+	spellings map[writtenValue]string
+	sources   map[string]bko.SourceID
+	weighed   map[bko.SourceID]bool // its reliability was written out
+	voted     *bko.Origin
+}
+
+type writtenValue struct {
+	value  dl.Term
+	origin bko.Origin
 }
 
 type format uint8
@@ -74,6 +83,7 @@ func NewReader(o *bko.Ontology, files Files) *Reader {
 	return &Reader{
 		o: o, files: files, formats: map[bko.FileID]format{}, texts: map[bko.FileID]string{},
 		declared: map[dl.Term]bko.Origin{}, sources: map[string]bko.SourceID{}, weighed: map[bko.SourceID]bool{},
+		spellings: map[writtenValue]string{},
 	}
 }
 
@@ -83,6 +93,8 @@ func (r *Reader) Read(ctx context.Context, text io.Reader, file bko.FileID) erro
 	if _, err := io.Copy(&whole, text); err != nil {
 		return r.o.Errorf(bko.Origin{File: file}, "%v", err)
 	}
+	const mostReserved = 1 << 20
+	r.o.Rules = slices.Grow(r.o.Rules, min(strings.Count(whole.String(), "\n")+1, mostReserved))
 	r.formats[file], r.texts[file] = ruleFormat, whole.String()
 	return newScript(ctx, r, file).run(whole.String())
 }
@@ -107,6 +119,16 @@ func (r *Reader) source(name string) bko.SourceID {
 	r.o.Sources = append(r.o.Sources, bko.Source{Name: name, Reliability: 1})
 	r.sources[name] = bko.SourceID(len(r.o.Sources) - 1)
 	return r.sources[name]
+}
+
+func (r *Reader) noteSpelling(value dl.Term, text string, origin bko.Origin) {
+	if terms := r.o.Terms; terms.Kind(value) == dl.Literal && terms.Text(value) != text {
+		r.spellings[writtenValue{value, bko.Origin{File: origin.File, Line: origin.Line}}] = strings.Clone(text)
+	}
+}
+
+func (r *Reader) spelling(value dl.Term, origin bko.Origin) string {
+	return cmp.Or(r.spellings[writtenValue{value, bko.Origin{File: origin.File, Line: origin.Line}}], r.o.Terms.Text(value))
 }
 
 func (r *Reader) noteDeclaration(name dl.Term, origin bko.Origin) {

@@ -190,6 +190,9 @@ func (s *script) carryOut(parsed *syntax, origin bko.Origin) {
 	} else {
 		s.statement(parsed.statement, origin)
 	}
+	for _, v := range s.values {
+		s.reader.noteSpelling(v.value, s.tokens[v.token].text, origin)
+	}
 	if s.fault == nil && !s.owlNames {
 		for _, name := range s.individuals {
 			s.o.Declare(name, bko.UniqueName)

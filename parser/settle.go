@@ -108,13 +108,16 @@ func (s *objectSettler) settle(a *dl.Atom, origin bko.Origin) {
 	case s.census.takesValues(a.Predicate):
 		// A cell has no type of its own, so it takes the role's.
 		if datatype := s.census.datatypes[a.Predicate]; format == tableFormat && (kind.IsName() || kind == dl.Literal && datatype != "") {
+			if datatype == dl.XSD+"string" {
+				text = s.spelling(a.Object, origin)
+			}
 			a.Object = terms.Literal(text, datatype)
 		} else if kind == dl.Word {
 			a.Object = terms.Literal(text, dl.XSD+"string")
 		}
 	case !canBeName(terms, a.Object):
 	case s.census.takesIndividuals(a.Predicate):
-		a.Object = s.spellOut(terms.Word(text), asIndividual)
+		a.Object = s.spellOut(terms.Word(s.spelling(a.Object, origin)), asIndividual)
 		s.o.Declare(a.Object, bko.UniqueName)
 	case s.census.of(a.Predicate)&withValues == 0:
 		if first, seen := s.doubts[a.Predicate]; seen && first == nil {

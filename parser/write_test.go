@@ -154,7 +154,7 @@ func (g *generator) object() dl.Term { return pick(g, g.individual, g.literal)()
 
 func (g *generator) atom() dl.Atom {
 	subject, terms := pick(g, g.individual(), g.o.Terms.Variable(pick(g, g.words...))), g.o.Terms
-	a := pick(g, dl.Member(subject, g.class(2)), dl.Link(subject, g.role(), g.object()), dl.Link(g.individual(), dl.SameAs, subject),
+	a := pick(g, dl.Member(subject, g.class(2)), dl.Link(subject, g.role(), g.individual()), dl.Link(subject, g.name(), g.literal()), dl.Link(g.individual(), dl.SameAs, subject),
 		dl.State(terms.Word(pick(g, g.words...)), terms.Word(pick(g, g.words...))))
 	a.Negated = g.IntN(4) == 0
 	return a

@@ -53,6 +53,11 @@ func (r *Reader) parse(column int, text string, parse func(string) (float64, err
 
 // ParseNumber reads a finite number written as 0.7, 0,7, .7, 7e-1, 70% or 7/10.
 func ParseNumber(text string) (float64, error) {
+	if isPlain(text) {
+		if value, err := strconv.ParseFloat(text, 64); err == nil {
+			return value, nil
+		}
+	}
 	numerator, denominator, isFraction := strings.Cut(text, "/")
 	value, ok := parseDecimal(numerator)
 	if isFraction {
@@ -117,6 +122,16 @@ func plainNumeral(text string) string {
 		return text
 	}
 	return plain
+}
+
+// isPlain holds for the usual number, which needs no rewriting.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' > 9 && text[i] != '.' {
+			return false
+		}
+	}
+	return true
 }
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

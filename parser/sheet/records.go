@@ -22,7 +22,7 @@ const (
 
 var (
 	errLongRecord = fmt.Errorf("this row is longer than %d MB; is a closing quote missing?", MaxRecordBytes>>20)
-	errEncoding = errors.New("this is not UTF-8 text; save the table as CSV UTF-8")
+	errEncoding   = errors.New("this is not UTF-8 text; save the table as CSV UTF-8")
 	errOpenQuote  = errors.New(`a quote in this row is never closed; inside a quoted cell, write "" for a quote`)
 )
 
