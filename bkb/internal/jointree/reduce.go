@@ -75,13 +75,7 @@ func newReducer(m Model) *reducer {
 		}
 		r.states[v] = all[:size:size]
 	}
-	r.factors = graph.Group(len(m.Sizes), func(add func(v, f int32)) {
-		for f, scope := range m.Scopes {
-			for _, v := range scope {
-				add(v, int32(f))
-			}
-		}
-	})
+	r.factors = m.Factors()
 	for f := range m.Scopes {
 		r.enqueue(int32(f))
 	}

@@ -59,7 +59,7 @@ func (d *draft) attach(v int32, separator []int32) {
 		d.bags[p].children = append(d.bags[p].children, v)
 	}
 	i := len(d.bags) + int(v)
-	d.costs[i] = float64(d.whole.Sizes[v]) * d.whole.entries(separator)
+	d.costs[i] = float64(d.whole.Sizes[v]) * d.whole.Entries(separator)
 	for i /= 2; i > 0; i /= 2 {
 		d.costs[i] = d.costs[2*i] + d.costs[2*i+1]
 	}

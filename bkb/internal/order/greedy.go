@@ -28,10 +28,11 @@ const (
 
 // A rule steers one greedy run.
 type rule struct {
-	score  score
-	levels []int32    // if not nil, lower levels go first whatever their score
-	random *rand.Rand // if not nil, each variable's score is distorted
-	noise  float64    // by up to this fraction
+	score   score
+	levels  []int32    // if not nil, lower levels go first whatever their score
+	random  *rand.Rand // if not nil, each variable's score is distorted
+	noise   float64    // by up to this fraction
+	largest float64    // if not 0, minSize stops at cliques of more entries
 }
 
 // greedy eliminates one best variable after another, updating scores edge by
@@ -61,7 +62,7 @@ func (g *greedy) run(p problem, r rule, bound float64) (variables []int32, cost 
 	g.start(p, r)
 	variables = make([]int32, 0, len(p.Sizes))
 	for v := g.next(); v != none; v = g.next() {
-		cost += float64(p.Sizes[v]) * p.entries(g.graph.neighbours(v))
+		cost += float64(p.Sizes[v]) * p.Entries(g.graph.neighbours(v))
 		if cost > bound || len(variables)%64 == 0 && g.ctx.Err() != nil {
 			return nil, math.Inf(1)
 		}
@@ -161,7 +162,10 @@ func (g *greedy) rate(v int32) candidate {
 	case minSize:
 		c.score = math.MaxFloat32 * float64(x.around)
 		if g.graph.degree[v] <= longList {
-			c.score = g.entries(g.graph.neighbours(v))
+			c.score = g.Entries(g.graph.neighbours(v))
+		}
+		if g.largest > 0 && c.score*float64(g.Sizes[v]) > g.largest {
+			c.score = math.Inf(1)
 		}
 	case safeOnly:
 		if !g.safe(v) {

@@ -14,6 +14,8 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+
+	"github.com/bko/bko/bkb/internal/graph"
 )
 
 // A Graph is the structure of a model. Its variables count from 0.
@@ -53,7 +55,7 @@ var ErrTooWide = errors.New("the model is too densely connected for exact infere
 func Find(ctx context.Context, g Graph, options Options) (Order, error) {
 	limit := cmp.Or(options.Limit, math.MaxFloat64)
 	for _, scope := range g.Scopes {
-		if g.entries(scope) > limit {
+		if g.Entries(scope) > limit {
 			return Order{}, ErrTooWide
 		}
 	}
@@ -82,11 +84,19 @@ func Find(ctx context.Context, g Graph, options Options) (Order, error) {
 	return measure(g, variables), nil
 }
 
+// Cheap eliminates the variables that keep does not mark, for as long as one has
+// a clique of at most largest entries, or a clique that every order has.
+func Cheap(ctx context.Context, g Graph, keep []bool, largest float64) (Order, error) {
+	engine := greedy{ctx: ctx}
+	variables, _ := engine.run(problem{Graph: g, keep: keep}, rule{score: minSize, largest: largest}, math.Inf(1))
+	return measure(g, variables), ctx.Err()
+}
+
 func measure(g Graph, variables []int32) Order {
 	o := Order{Variables: variables, Tree: NewTree(g, variables)}
 	for _, v := range variables {
 		separator := o.Tree.Separator(v)
-		entries := float64(g.Sizes[v]) * g.entries(separator)
+		entries := float64(g.Sizes[v]) * g.Entries(separator)
 		o.Cost += entries
 		o.Largest = max(o.Largest, entries)
 		o.Width = max(o.Width, len(separator))
@@ -94,11 +104,22 @@ func measure(g Graph, variables []int32) Order {
 	return o
 }
 
-// entries returns the size of a table over scope.
-func (g Graph) entries(scope []int32) float64 {
+// Entries returns the size of a table over scope.
+func (g Graph) Entries(scope []int32) float64 {
 	product := 1.0
 	for _, v := range scope {
 		product *= float64(g.Sizes[v])
 	}
 	return product
+}
+
+// Factors lists, for each variable, the scopes that hold it.
+func (g Graph) Factors() graph.Lists {
+	return graph.Group(len(g.Sizes), func(add func(v, factor int32)) {
+		for factor, scope := range g.Scopes {
+			for _, v := range scope {
+				add(v, int32(factor))
+			}
+		}
+	})
 }

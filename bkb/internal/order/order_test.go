@@ -75,7 +75,7 @@ func eliminatePlainly(g Graph, variables []int32) (separators map[int32][]int32,
 		}
 		slices.Sort(joined)
 		separators[v] = slices.DeleteFunc(slices.Compact(joined), func(u int32) bool { return u == v })
-		scopes, cost = append(scopes, separators[v]), cost+float64(g.Sizes[v])*g.entries(separators[v])
+		scopes, cost = append(scopes, separators[v]), cost+float64(g.Sizes[v])*g.Entries(separators[v])
 	}
 	return separators, cost
 }

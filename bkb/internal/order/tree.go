@@ -87,6 +87,24 @@ func (t Tree) Separator(v int32) []int32 {
 	return t.separators[t.start[p]:t.start[p+1]:t.start[p+1]]
 }
 
+// Rest returns what an order that keeps some variables leaves of g. The
+// variables that it has eliminated keep their numbers, and are in no scope.
+func (o Order) Rest(g Graph) Graph {
+	rest := Graph{Sizes: g.Sizes}
+	add := func(scope []int32) {
+		if len(scope) > 1 && int(o.Tree.earliest(scope)) >= len(o.Variables) {
+			rest.Scopes = append(rest.Scopes, scope)
+		}
+	}
+	for _, scope := range g.Scopes {
+		add(scope)
+	}
+	for _, v := range o.Variables {
+		add(o.Tree.Separator(v))
+	}
+	return rest
+}
+
 // EndingWith returns a sequence of the same variables in which v comes last and
 // no clique is larger than before.
 func (o Order) EndingWith(v int32) []int32 {

@@ -3,16 +3,12 @@ package table
 import (
 	"cmp"
 	"slices"
+
+	"github.com/bko/bko/bkb/internal/order"
 )
 
 // Entries returns the size of a table over scope.
-func (ls *Loops) Entries(scope []int32) float64 {
-	n := 1.0
-	for _, v := range scope {
-		n *= float64(ls.sizes[v])
-	}
-	return n
-}
+func (ls *Loops) Entries(scope []int32) float64 { return order.Graph{Sizes: ls.sizes}.Entries(scope) }
 
 // JointEntries returns the size of the product of tables over two scopes.
 func (ls *Loops) JointEntries(a, b []int32) float64 {
