@@ -3,10 +3,11 @@ package parser
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
@@ -24,6 +25,9 @@ type assertionTable struct {
 	member, link        []int // columns; nil if the table lacks one of them
 	probability, source int
 	missing, unweighted omissions
+	// The classes, roles and sources met, as written and by their folded form.
+	met    map[string]bool
+	folded map[string]string
 }
 
 // ReadAssertions reads a CSV or TSV table with the columns of one or both of
@@ -34,22 +38,26 @@ func (r *Reader) ReadAssertions(ctx context.Context, text io.Reader, file bko.Fi
 		return err
 	}
 	r.formats[file] = tableFormat
-	t := assertionTable{rows: rows}
-	if err := t.findColumns(r.o, file); err != nil {
+	t := assertionTable{rows: rows, met: map[string]bool{}, folded: map[string]string{}}
+	if err := t.findColumns(r, file); err != nil {
 		return err
 	}
 	var errs []error
-	for len(errs) < MaxErrors && ctx.Err() == nil && rows.Next() {
+	count := 0
+	for ; len(errs) < MaxErrors && ctx.Err() == nil && rows.Next(); count++ {
 		if err := t.readRow(r, bko.Origin{File: file, Line: int32(rows.Line())}); err != nil {
 			errs = append(errs, err)
 		}
 	}
-	t.missing.notice(r.o, "left out for a missing value")
-	t.unweighted.notice(r.o, "taken as certain for an empty probability")
+	if count == 0 {
+		r.notice(bko.Origin{File: file}, "the table has a header but no rows")
+	}
+	t.missing.report(r, "left out for a missing value")
+	t.unweighted.report(r, "taken as certain for an empty probability")
 	return errors.Join(append(errs, rows.Err(), ctx.Err())...)
 }
 
-func (t *assertionTable) findColumns(o *bko.Ontology, file bko.FileID) error {
+func (t *assertionTable) findColumns(r *Reader, file bko.FileID) error {
 	var used []int
 	var errs []error
 	find := func(names ...string) (columns []int) {
@@ -72,8 +80,7 @@ func (t *assertionTable) findColumns(o *bko.Ontology, file bko.FileID) error {
 	}
 	for column, name := range t.rows.Header() {
 		if !slices.Contains(used, column) && name != "" {
-			origin := bko.Origin{File: file, Line: int32(t.rows.Line())}
-			o.Notices = append(o.Notices, bko.Remark{Origin: origin, Message: fmt.Sprintf("the column %q is not used", name)})
+			r.notice(bko.Origin{File: file, Line: int32(t.rows.Line())}, "the column %q is not used", name)
 		}
 	}
 	return errors.Join(errs...)
@@ -97,11 +104,17 @@ func (t *assertionTable) readRow(r *Reader, origin bko.Origin) (err error) {
 	}
 	if !rows.Missing(t.source) {
 		rule.Source = r.source(rows.Cell(t.source))
+		t.noticeLookalike(r, "source", rows.Cell(t.source), origin)
 	}
 	word := func(text string, as use) (dl.Term, error) {
 		name := terms.Word(text)
-		if as == asIndividual {
+		switch as {
+		case asIndividual:
 			r.o.Declare(name, bko.UniqueName)
+		case asClass:
+			t.noticeLookalike(r, "class", text, origin)
+		default:
+			t.noticeLookalike(r, "role", text, origin)
 		}
 		return name, nil
 	}
@@ -119,6 +132,22 @@ func (t *assertionTable) readRow(r *Reader, origin bko.Origin) (err error) {
 	return nil
 }
 
+// noticeLookalike speaks up, once for a table, about `dog` beside `Dog`: they are two names.
+func (t *assertionTable) noticeLookalike(r *Reader, what, name string, origin bko.Origin) {
+	if t.folded == nil || t.met[name] {
+		return
+	}
+	name = strings.Clone(name)
+	t.met[name] = true
+	key := what + strings.ToLower(norm.NFKC.String(strings.TrimSuffix(normalize(name), ".")))
+	if earlier, ok := t.folded[key]; !ok {
+		t.folded[key] = name
+	} else if normalize(earlier) != normalize(name) {
+		r.notice(origin, "the %s %q is not the %q of an earlier row; names differ unless they are spelt alike", what, name, earlier)
+		t.folded = nil
+	}
+}
+
 func (t *assertionTable) addLink(r *Reader, rule bko.Rule) {
 	if a := rule.Conclusion; a.Predicate == dl.SubClassOf {
 		axiom := dl.Axiom{Kind: dl.SubClass, Args: []dl.Term{a.Subject, a.Object}}
@@ -126,78 +155,4 @@ func (t *assertionTable) addLink(r *Reader, rule bko.Rule) {
 		return
 	}
 	r.addRule(rule)
-}
-
-// A namer makes a term of the name in a cell.
-type namer func(text string, as use) (dl.Term, error)
-
-// rowMembership reads two cells as a membership, negated if the class starts with "not".
-func rowMembership(individual, class string, name namer) (dl.Atom, error) {
-	class, negated := cutNot(class)
-	subject, err := name(unbracket(individual), asIndividual)
-	if err != nil {
-		return dl.Atom{}, err
-	}
-	object, err := name(unbracket(class), asClass)
-	return dl.Atom{Subject: subject, Predicate: dl.In, Object: object, Negated: negated}, err
-}
-
-// rowLink reads the subject, role and object columns of a row.
-func rowLink(terms *dl.Terms, rows *sheet.Reader, columns []int, name namer) (a dl.Atom, err error) {
-	role, negated := cutNot(rows.Cell(columns[1]))
-	ends := [2]use{asIndividual, asIndividual}
-	switch role = unbracket(role); role {
-	case "rdf:type", dl.RDF + "type":
-		a.Predicate, ends[1] = dl.In, asClass
-	case "sameAs", "owl:sameAs", dl.OWL + "sameAs":
-		a.Predicate = dl.SameAs
-	case "differentFrom", "owl:differentFrom", dl.OWL + "differentFrom":
-		a.Predicate, negated = dl.SameAs, !negated
-	case "subClassOf", "rdfs:subClassOf", dl.RDFS + "subClassOf":
-		if a.Predicate, ends = dl.SubClassOf, [2]use{asClass, asClass}; negated {
-			return a, rows.Errorf("an axiom cannot be negated")
-		}
-	default:
-		numeral, err := rows.Numeral(columns[2])
-		if err != nil {
-			return a, err
-		}
-		if a.Predicate, err = name(role, asRole); err != nil {
-			return a, err
-		}
-		a.Object = cellValue(terms, numeral)
-	}
-	a.Negated = negated
-	if a.Subject, err = name(unbracket(rows.Cell(columns[0])), ends[0]); err == nil && a.Object == dl.None {
-		a.Object, err = name(unbracket(rows.Cell(columns[2])), ends[1])
-	}
-	return a, err
-}
-
-// cellValue returns the number or truth value in a cell, or None. A numeral
-// such as 007 is a name, since as a number it would lose its zeros.
-func cellValue(terms *dl.Terms, text string) dl.Term {
-	datatype := dl.NumeralDatatype(text)
-	if datatype == "" || len(text) > 1 && text[0] == '0' && text[1] != '.' {
-		return truthValue(terms, text)
-	}
-	return terms.Literal(text, datatype)
-}
-
-func cutNot(text string) (rest string, negated bool) {
-	if len(text) > len("not ") && strings.EqualFold(text[:3], "not") && span(text[3:], isSpace) > 0 {
-		return text[3+span(text[3:], isSpace):], true
-	}
-	if rest, negated = strings.CutPrefix(text, "¬"); negated && rest != "" {
-		return strings.TrimSpace(rest), true
-	}
-	return text, false
-}
-
-// unbracket takes the brackets off a cell that holds an <iri>.
-func unbracket(text string) string {
-	if strings.HasPrefix(text, "<") && iriWidth(text) == len(text) && isAbsoluteIRI(text[1:len(text)-1]) {
-		return text[1 : len(text)-1]
-	}
-	return text
 }

@@ -23,9 +23,10 @@ type builder struct {
 	blanks   map[string]dl.Term
 	row      *row // in a table block
 
-	asking      bool         // variables may stand for classes, roles and states
-	individuals []dl.Term    // the individuals that the line names
-	values      []valueToken // the bare values that are objects of its links
+	bound       map[string]bool // in a question: the variables that stand somewhere other than before `=`
+	asking      bool            // variables may stand for classes, roles and states
+	individuals []dl.Term       // the individuals that the line names
+	values      []valueToken    // the bare values that are objects of its links
 }
 
 type valueToken struct {

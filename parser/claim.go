@@ -153,15 +153,7 @@ func (b *builder) namesState(left, operator, right int) bool {
 	if b.tokens[left].kind != variableToken {
 		return isPlainEquals || b.tokens[right].kind != variableToken && b.tokens[left].kind != numberToken && !b.hasSuffix(left)
 	}
-	if !b.asking || !isPlainEquals {
-		return false
-	}
-	for i, t := range b.tokens { // ?v = ?s, unless ?v is bound to a value elsewhere
-		if t.kind == variableToken && t.text == b.tokens[left].text && b.tokens[i+1].key != "=" {
-			return false
-		}
-	}
-	return true
+	return b.asking && isPlainEquals && !b.bound[b.tokens[left].text]
 }
 
 // member builds a class that stands for `?x in` that class.

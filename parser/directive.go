@@ -66,7 +66,9 @@ func (s *script) include(path int, origin bko.Origin) {
 		s.fail(0, "`import` cannot stand in a table block")
 		return
 	}
-	s.reportAt(path, s.reader.files.Import(s.ctx, s.tokens[path].text, origin))
+	if err := s.reader.files.Import(s.ctx, s.tokens[path].text, origin); err != nil {
+		s.reportOr(s.place(path), err)
+	}
 }
 
 func (s *script) vote(i int, origin bko.Origin) {

@@ -290,7 +290,7 @@ func isPlainRune(r rune) bool {
 
 func startsWord(r rune, text string) bool {
 	isSign := r == '+' || r == '-' || r == '.'
-	return isPlainRune(r) || r == ':' || isSign && len(text) > 1 && (text[1]-'0' < 10 || text[1] == '.')
+	return isPlainRune(r) || r == ':' || isSign && len(text) > 1 && (text[1]-'0' < 10 || text[1] == '.' && r != '.')
 }
 
 func isWordRune(r rune) bool {

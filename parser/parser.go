@@ -137,6 +137,10 @@ func (r *Reader) noteDeclaration(name dl.Term, origin bko.Origin) {
 	}
 }
 
+func (r *Reader) notice(origin bko.Origin, format string, args ...any) {
+	r.o.Notices = append(r.o.Notices, bko.Remark{Origin: origin, Message: fmt.Sprintf(format, args...)})
+}
+
 // errorAbout returns an error that points at a name in the statement at origin.
 func (r *Reader) errorAbout(origin bko.Origin, name string, format string, args ...any) error {
 	number := int32(0)

@@ -263,6 +263,8 @@ func TestAssertionTables(t *testing.T) {
 		"csv:subject,role,object,note\nann,age,42\nann,code,007\nann,rdf:type,Person\na,sameAs,b\nA,subClassOf,B\n")
 	check(t, `born range xsd:date; '1' knows '2'; '1' born "2000-01-02"^^xsd:date; P(?x in S | ?x knows ?y, ?y in S) = 0.2`,
 		"csv:subject,role,object\n1,knows,2\n1,born,2000-01-02\n", "P(?x in S | ?x knows ?y, ?y in S) = 0.2\nborn range xsd:date")
+	check(t, `a in Dog; b in dog; a.csv:3: the class "dog" is not the "Dog" of an earlier row; names differ unless they are spelt alike`,
+		"csv:individual,class\na,Dog\nb,dog")
 	check(t, `version range xsd:string; transitive follows; a version "1.10"; '1.20' follows '1.10'`,
 		"csv:subject,role,object\na,version,1.10\n", "version range string\ntransitive follows\n1.20 follows 1.10")
 	for text, want := range map[string]string{

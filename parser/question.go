@@ -32,7 +32,12 @@ func (r *Resolver) Question(text string, terms *dl.Terms) ([]dl.Atom, error) {
 	if len(tokens) == 1 {
 		return nil, &bko.Error{Message: "the question is empty; questions look like `rex in Pet` or `?x in Pet`"}
 	}
-	q := questionBuilder{builder: builder{terms: terms, tokens: tokens, resolver: r, shared: r.o.Prefixes, asking: true}}
+	q := questionBuilder{builder: builder{terms: terms, tokens: tokens, resolver: r, shared: r.o.Prefixes, asking: true, bound: map[string]bool{}}}
+	for i, t := range tokens {
+		if t.kind == variableToken && tokens[i+1].key != "=" {
+			q.bound[t.text] = true
+		}
+	}
 	if parsed := parseStatement(tokens); parsed.failed() {
 		q.fail(parsed.unexpected, "%s", explain(text, tokens, parsed))
 	} else {

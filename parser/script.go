@@ -224,19 +224,13 @@ func (s *script) closeBlock(at place) {
 
 func (s *script) place(token int) place { return place{s.line, s.number, s.tokens[token].start} }
 
-func (s *script) report(at place, message string) { s.errs = append(s.errs, s.errorAt(at, message)) }
-
-func (s *script) errorAt(at place, message string) error {
-	return errorIn(s.o.Position(bko.Origin{File: s.file, Line: at.number}), at.line, at.offset, message)
-}
-
-// reportAt records an error, if any. One without a place of its own gets that of a token.
-func (s *script) reportAt(token int, err error) {
-	if err != nil {
-		s.reportOr(s.place(token), err)
+func (s *script) report(at place, message string) {
+	if len(s.errs) < MaxErrors {
+		s.errs = append(s.errs, errorIn(s.o.Position(bko.Origin{File: s.file, Line: at.number}), at.line, at.offset, message))
 	}
 }
 
+// reportOr records an error, which gets the place given unless it has its own.
 func (s *script) reportOr(at place, err error) {
 	if _, placed := errors.AsType[*bko.Error](err); placed || s.ctx.Err() != nil {
 		s.errs = append(s.errs, err)

@@ -1,7 +1,6 @@
 package parser
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -105,7 +104,7 @@ func (t *tableBlock) read(s *script) error {
 	for len(s.errs) < MaxErrors && s.ctx.Err() == nil && rows.Next() {
 		t.readRow(s, bko.Origin{File: file, Line: int32(rows.Line())}, &omitted)
 	}
-	omitted.notice(s.o, "left out for a missing value")
+	omitted.report(s.reader, "left out for a missing value")
 	return rows.Err()
 }
 
@@ -191,11 +190,11 @@ func (m *omissions) add(origin bko.Origin) {
 	}
 }
 
-func (m *omissions) notice(o *bko.Ontology, what string) {
+func (m *omissions) report(r *Reader, what string) {
 	switch {
 	case m.count == 1:
-		o.Notices = append(o.Notices, bko.Remark{Origin: m.first, Message: "this row's statement was " + what})
+		r.notice(m.first, "this row's statement was %s", what)
 	case m.count > 1:
-		o.Notices = append(o.Notices, bko.Remark{Origin: m.first, Message: fmt.Sprintf("%d statements, the first in this row, were %s", m.count, what)})
+		r.notice(m.first, "%d statements, the first in this row, were %s", m.count, what)
 	}
 }

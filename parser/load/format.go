@@ -53,6 +53,8 @@ func formatByName(path string) format {
 		return nQuads
 	case ".jsonld":
 		return jsonLD
+	case ".json":
+		return pybkbJSON
 	case ".ofn":
 		return owlFunctional
 	case ".omn":
@@ -82,7 +84,8 @@ func detect(path, head string) (format, error) {
 	case hasAssertionHeader(lines, named == table):
 		return table, nil
 	}
-	if shown := formatByKeyword(lines); shown != unknownFormat {
+	hasRules := slices.ContainsFunc(lines, isRule)
+	if shown := formatByKeyword(lines); shown != unknownFormat && (named != rules || !hasRules) {
 		return shown, nil
 	}
 	isTriples := slices.ContainsFunc(lines, endsTriple)
@@ -91,7 +94,7 @@ func detect(path, head string) (format, error) {
 		return nQuads, nil
 	case named == unknownFormat && isTriples, named == rules && lines[0][0] == '<' && endsTriple(lines[0]):
 		return turtle, nil
-	case named != table && !isTriples && slices.ContainsFunc(lines, isRule):
+	case named != table && !isTriples && hasRules:
 		return rules, nil
 	}
 	return max(named, rules), nil
@@ -185,7 +188,7 @@ func formatByKeyword(lines []string) format {
 			return bkbText
 		case (word == "Prefix" || word == "Ontology") && strings.HasPrefix(rest, "("):
 			return owlFunctional
-		case (word == "Prefix" || word == "Ontology") && (line == word+":" || strings.HasPrefix(line, word+": ")):
+		case (word == "Prefix" || word == "Ontology" || word == "Class") && (line == word+":" || strings.HasPrefix(line, word+": ")):
 			return owlManchester
 		}
 	}

@@ -102,7 +102,7 @@ func decode(file io.ReadCloser) (_ *text, err error) {
 		return nil, withoutPath(err)
 	case bytes.HasPrefix(t.head, []byte("PK\x03\x04")):
 		return nil, errors.New("this is a zip archive or a workbook; unpack it, or save the sheet as CSV")
-	case bytes.IndexByte(t.head[:min(len(t.head), 256)], 0) >= 0:
+	case bytes.Count(t.head, []byte{0}) > len(t.head)/8:
 		return nil, errors.New("this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8, compressed with gzip if at all")
 	}
 	return t, nil

@@ -187,7 +187,7 @@ func (r *Reader) missingLayout(layouts [][]string) error {
 		wanted[i] = "`" + strings.Join(layout, ", ") + "`"
 	}
 	message := fmt.Sprintf("there is no column %q", lacking[0])
-	if similar := r.Similar(lacking[0]); similar >= 0 {
+	if similar := r.Similar(lacking[0]); similar >= 0 && !slices.ContainsFunc(slices.Concat(layouts...), func(name string) bool { return r.Column(name) == similar }) {
 		message += fmt.Sprintf(" (did you mean %q?)", r.header[similar])
 	}
 	message += fmt.Sprintf("; the header has %.200s", strings.Join(r.header, ", "))
