@@ -3,7 +3,9 @@ package estimate
 import (
 	"fmt"
 	"math"
+	"sort"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -92,6 +94,15 @@ func (b Beta) Predict(n int) []float64 {
 		probabilities = append(probabilities, math.Exp(logP))
 	}
 	return probabilities
+}
+
+// PredictInterval returns the equal-tailed range, of at least [Level], of the successes in n more trials.
+func (b Beta) PredictInterval(n int) [2]int {
+	if b.Alpha == 0 || b.Beta == 0 {
+		return [2]int{int(b.Mean()) * n, int(b.Mean()) * n}
+	}
+	atMost := floats.CumSum(make([]float64, n+1), b.Predict(n))
+	return [2]int{sort.SearchFloat64s(atMost, (1-Level)/2), sort.SearchFloat64s(atMost, (1+Level)/2)}
 }
 
 // isNearlyNormal reports whether a normal curve with a correction for skew is

@@ -33,6 +33,15 @@ func TestProportion(t *testing.T) {
 	near(t, "upper end", interval[1], 0.957, 5e-4)
 }
 
+func TestPredictInterval(t *testing.T) {
+	// Under a uniform prior, each of 0 to 99 successes is as likely as another.
+	for b, want := range map[Beta][2]int{{1, 1}: {2, 97}, {0, 5}: {0, 0}, {5, 0}: {99, 99}} {
+		if got := b.PredictInterval(99); got != want {
+			t.Errorf("%v: %v, want %v", b, got, want)
+		}
+	}
+}
+
 func TestDecision(t *testing.T) {
 	for _, c := range []struct {
 		evidence Proportion

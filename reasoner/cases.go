@@ -52,7 +52,7 @@ func (m *Model) Cases(ctx context.Context, table string, query Query, visit func
 		group.SetLimit(cmp.Or(m.options.Workers, runtime.GOMAXPROCS(0)))
 		for i := range batch {
 			group.Go(func() error {
-				outcomes[i] = single.answerCase(ctx, request, query.Top, batch[i], load.Name(table))
+				outcomes[i] = single.answerCase(ctx, request, query, batch[i], load.Name(table))
 				return ctx.Err()
 			})
 		}
@@ -71,7 +71,7 @@ func (m *Model) Cases(ctx context.Context, table string, query Query, visit func
 	return nil
 }
 
-func (m *Model) answerCase(ctx context.Context, request bko.Request, top int, c parser.Case, table string) Case {
+func (m *Model) answerCase(ctx context.Context, request bko.Request, query Query, c parser.Case, table string) Case {
 	if c.Err != nil {
 		return Case{Name: c.Name, Err: c.Err}
 	}
@@ -80,7 +80,7 @@ func (m *Model) answerCase(ctx context.Context, request bko.Request, top int, c 
 	for i, atoms := range request.Questions {
 		request.Questions[i] = about(c.Individual, atoms, request.Terms)
 	}
-	result, err := m.answer(ctx, request, top)
+	result, err := m.answerCredibly(ctx, request, query)
 	if err != nil {
 		return Case{Name: c.Name, Err: &bko.Error{Position: bko.Position{File: table, Line: c.Line}, Message: err.Error()}}
 	}

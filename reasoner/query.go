@@ -17,6 +17,8 @@ type Query struct {
 	Top int
 	// Sources asks which sources of a fused model the answers lean on.
 	Sources bool
+	// Draws, if positive, asks for credible intervals from so many draws; see [UsualDraws].
+	Draws int
 }
 
 // A Result holds the answers to a [Query].
@@ -54,6 +56,9 @@ type Answer struct {
 	True, False, Unknown float64
 	// Interval holds True with 99% confidence where that is an estimate.
 	Interval [2]float64
+	// Credible, if asked for, holds True with 95% probability, given that the
+	// probabilities written as counts are themselves uncertain.
+	Credible *[2]float64
 	// Question indexes [Query.Questions].
 	Question int32
 	Exact    bool
@@ -66,7 +71,7 @@ func (m *Model) Query(ctx context.Context, query Query) (*Result, error) {
 		return nil, err
 	}
 	request.KeepPicks = query.Sources
-	return m.answer(ctx, request, query.Top)
+	return m.answerCredibly(ctx, request, query)
 }
 
 func (m *Model) answer(ctx context.Context, request bko.Request, top int) (*Result, error) {

@@ -106,6 +106,7 @@ input. Several files make one model.`,
 		a.classifyCommand(),
 		a.distillCommand(),
 		a.convertCommand(),
+		a.estimateCommand(),
 	)
 	return root
 }

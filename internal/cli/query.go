@@ -46,12 +46,14 @@ pattern lists the answers that can be true, most probable first.`,
 	evidenceFlags(command, &query.Evidence)
 	flags.StringVar(&cases, "cases", "", "answer once for each individual of a `TABLE` of observations, with its rows as evidence")
 	flags.IntVar(&query.Top, "top", 0, "keep the `K` most probable answers to each question")
+	intervalFlags(command, &query.Draws)
 	flags.BoolVar(&query.Sources, "sources", false, "show which sources of a fused model the answers lean on")
 	return command
 }
 
 func (a *app) answerCases(ctx context.Context, model *reasoner.Model, table string, query reasoner.Query) error {
 	w := a.output.Cases(model.Notices())
+	w.Credible = query.Draws > 0
 	if err := model.Cases(ctx, table, query, w.Add); err != nil {
 		return err
 	}

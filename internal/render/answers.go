@@ -59,11 +59,14 @@ func (o Output) Circumstances(c reasoner.Circumstances) {
 
 // answerColumns are the columns that only some tables of answers have.
 type answerColumns struct {
-	cases, estimates bool
+	cases, estimates, credible bool
 }
 
 func columnsOf(result *reasoner.Result) answerColumns {
-	return answerColumns{estimates: slices.ContainsFunc(result.Answers, func(a reasoner.Answer) bool { return !a.Exact })}
+	return answerColumns{
+		estimates: slices.ContainsFunc(result.Answers, func(a reasoner.Answer) bool { return !a.Exact }),
+		credible:  len(result.Answers) > 0 && result.Answers[0].Credible != nil,
+	}
 }
 
 type answerGrid struct {
@@ -74,10 +77,16 @@ type answerGrid struct {
 
 func (o Output) answerGrid(columns answerColumns) *answerGrid {
 	header := []string{"statement", "true", "false", "unknown"}
+	if columns.credible && o.Format == Table {
+		header = append(header, "95% credible")
+	}
 	if o.Format != Table {
 		header = append(header, "exact", "low", "high", "individual", "class", "role", "object", "variable", "state", "superclass", "label")
 	} else if columns.estimates {
 		header = append(header, "estimate")
+	}
+	if columns.credible && o.Format != Table {
+		header = append(header, "credible_low", "credible_high")
 	}
 	if columns.cases {
 		header = append([]string{"case"}, header...)
@@ -99,14 +108,17 @@ func (g *answerGrid) add(result *reasoner.Result, leading ...string) {
 }
 
 func (g *answerGrid) addForPeople(a *reasoner.Answer) {
+	rough := func(p float64) string { return strconv.FormatFloat(p, 'g', 3, 64) }
 	if a.Exact {
 		g.cells = append(g.cells, a.Statement.Label(), Probability(a.True), Probability(a.False), Probability(a.Unknown))
 	} else {
-		rough := func(p float64) string { return strconv.FormatFloat(p, 'g', 3, 64) }
 		g.cells = append(g.cells, a.Statement.Label(), "~"+rough(a.True), "~"+rough(a.False), "~"+rough(a.Unknown))
-		if g.estimates {
-			g.cells = append(g.cells, "99% within "+Probability(a.Interval[0])+" to "+Probability(a.Interval[1]))
-		}
+	}
+	if g.credible {
+		g.cells = append(g.cells, rough(a.Credible[0])+" to "+rough(a.Credible[1]))
+	}
+	if !a.Exact && g.estimates {
+		g.cells = append(g.cells, "99% within "+Probability(a.Interval[0])+" to "+Probability(a.Interval[1]))
 	}
 	g.RowWithBar(g.output.Bar(a.True, a.False), g.cells...)
 }
@@ -120,6 +132,9 @@ func (g *answerGrid) addForPrograms(a *reasoner.Answer) {
 		parts.Individual.ID, parts.Class.ID, parts.Role.ID, parts.Object.ID, parts.Variable.ID, parts.State.ID, parts.Superclass.ID, "")
 	if parts.HasLabel() {
 		g.cells[len(g.cells)-1] = a.Statement.Label()
+	}
+	if g.credible {
+		g.cells = append(g.cells, Number(a.Credible[0]), Number(a.Credible[1]))
 	}
 	g.Row(g.cells...)
 }

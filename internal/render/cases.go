@@ -17,6 +17,8 @@ type CaseWriter struct {
 	all       reasoner.Circumstances
 	// Failed counts the cases that have no answers.
 	Failed int
+	// Credible, if set before the first case, adds columns for credible intervals.
+	Credible bool
 }
 
 // A caseSummary is what JSON says of a case besides its answers.
@@ -47,7 +49,7 @@ func (w *CaseWriter) start() {
 		w.json = newJSONWriter(w.output.Results)
 		w.json.put([]byte(`{"answers": [`))
 	default:
-		w.grid = w.output.answerGrid(answerColumns{cases: true, estimates: true})
+		w.grid = w.output.answerGrid(answerColumns{cases: true, estimates: true, credible: w.Credible})
 	}
 }
 

@@ -91,6 +91,9 @@ func (w *jsonWriter) appendAnswer(b []byte, a *reasoner.Answer) []byte {
 	if !a.Exact {
 		b = appendInterval(append(b, `, "interval": `...), a.Interval)
 	}
+	if a.Credible != nil {
+		b = appendInterval(append(b, `, "credible_interval": `...), *a.Credible)
+	}
 	return append(b, '}')
 }
 
