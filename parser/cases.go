@@ -31,10 +31,11 @@ var (
 
 // A caseTable reads the rows of a table into cases.
 type caseTable struct {
-	resolver *Resolver
-	terms    *dl.Terms
-	rows     *sheet.Reader
-	id       int
+	resolver  *Resolver
+	terms     *dl.Terms
+	rows      *sheet.Reader
+	id        int
+	idIsGuess bool // the first column, for being nothing else
 	// observers each read one observation from a row, if it is there.
 	observers []func(individual dl.Term) (a dl.Atom, observed bool, err error)
 }
@@ -62,6 +63,9 @@ func (r *Resolver) ReadCases(ctx context.Context, text io.Reader, name string, t
 	for count := 1; ctx.Err() == nil && rows.Next(); count++ {
 		c := t.newCase(count)
 		i, known := index[c.Individual]
+		if known && t.idIsGuess { // more likely a misspelt class or variable
+			return nil, t.unknownColumn(rows.Header()[t.id])
+		}
 		if !known || c.Err != nil {
 			i, cases = len(cases), append(cases, c)
 			index[c.Individual] = i
@@ -189,13 +193,13 @@ func (t *caseTable) planWide() error {
 	for column, header := range t.rows.Header() {
 		kind := t.kindOf(header)
 		if t.id < 0 && column == 0 && kind == 0 {
-			t.id = 0
+			t.id, t.idIsGuess = 0, true
 		}
 		if column == t.id {
 			continue
 		}
 		if kind == 0 {
-			return t.rows.Errorf("the column %q is no class, role or named variable of the model; a table of cases has such columns, or `individual, class`, or `subject, role, object`", header)
+			return t.unknownColumn(header)
 		}
 		name, err := t.name(unbracket(header), kind)
 		if err != nil && kind != asVariable {
@@ -217,6 +221,11 @@ func (t *caseTable) planWide() error {
 		})
 	}
 	return nil
+}
+
+func (t *caseTable) unknownColumn(header string) error {
+	return t.rows.Errorf("the column %q is no class, role or named variable of the model; "+
+		"a table of cases has such columns beside `individual`, or else `individual, class` or `subject, role, object`", header)
 }
 
 // kindOf returns what the model has of a name: a named variable, a class, a role or nothing.

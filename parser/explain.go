@@ -30,6 +30,9 @@ func explain(line string, tokens []token, s *syntax) string {
 	case t.kind == endToken:
 		found = "the end of the line"
 	}
+	if tokens[0].key == "P" && tokens[1].key == "[" {
+		return "a probability takes round brackets, as in `P(rex in Dog) = 0.7`"
+	}
 	if wanted := wantedAfter(tokens, at-1); wanted != "" {
 		return fmt.Sprintf("expected %s after `%s`, but found %s", wanted, tokens[at-1].text, found)
 	}
@@ -46,6 +49,10 @@ func explain(line string, tokens []token, s *syntax) string {
 		return fmt.Sprintf("expected `=` and a probability after `)`, but found %s", found)
 	case t.key == "(" && at == 1:
 		return fmt.Sprintf("unexpected `(` after `%s`; write `rex in Dog`, `ann owns rex` or `P(…) = 0.7`", tokens[0].text)
+	case at > 2 && tokens[at-2].key == "and":
+		return fmt.Sprintf("unexpected %s; `and` joins classes, and a comma joins statements", found)
+	case t.key == "=" && tokens[0].key != "P":
+		return "unexpected `=`; to give a statement a probability, write `P(rex in Dog) = 0.7`"
 	case t.kind >= wordToken || t.key == "=":
 		return fmt.Sprintf("unexpected %s; put a name with spaces in quotes, and a comma between conditions", found)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -164,6 +165,8 @@ func TestErrors(t *testing.T) {
 		"rex in Dog)":                      "1:11: `)` closes nothing",
 		"rex in Dog.":                      "1:11: unexpected `.`",
 		"rex in Big Dog":                   "1:12: unexpected `Dog`; put a name with spaces in quotes",
+		"P(a in A and b in B) = 1":         "1:16: unexpected `in`; `and` joins classes",
+		"rex in Dog = 0.7":                 "1:12: unexpected `=`; to give a statement a probability",
 		"rex Dog":                          "1:8: the statement stops short after `Dog`",
 		"owns some Dog":                    "1:1: this is not a statement",
 		"'rex in Dog":                      "1:1: this quote is never closed",
@@ -275,6 +278,18 @@ func TestAssertionTables(t *testing.T) {
 		if _, err := read(text); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q:\ngot  %v\nwant %s", text, err, want)
 		}
+	}
+}
+
+func TestExamplesInTheManual(t *testing.T) {
+	page, err := os.ReadFile("../docs/language.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, part := range strings.Split(string(page), "```bko\n")[1:] {
+		example, _, _ := strings.Cut(part, "```")
+		example = strings.NewReplacer("frequencies.tsv", "t.csv", "import ", "# ").Replace(example)
+		checkRoundTrip(t, mustRead(t, "t.csv:disease,symptom,frequency,code,name\nFlu,Fever,0.9,J11,influenza", example))
 	}
 }
 

@@ -80,6 +80,14 @@ func TestPrintedLabels(t *testing.T) {
 	}
 }
 
+func TestFind(t *testing.T) {
+	o := mustRead(t, vocabularies)
+	got, err := NewResolver(o).Find(o.Terms, "Keeper", bko.Role)
+	if err != nil || o.Terms.Text(got) != "http://zoo.example/terms#Keeper" {
+		t.Errorf("got %s, %v", o.Terms.Text(got), err)
+	}
+}
+
 func TestClassify(t *testing.T) {
 	for text, want := range map[string]Entry{
 		" # note":                      {},
@@ -137,8 +145,9 @@ func TestCases(t *testing.T) {
 		"Weather,Age\nrain,<5\nNA,<5":                                          "1@2: Weather = rain, Age = <5; 2@3: Age = <5",
 		"id,Fever\na,maybe\nb,no\n,no":                                         `t:2: the column "Fever" needs true, false or nothing, but has "maybe"; b@3: b not in Fever; t:4: the column "id" is empty`,
 		"individual,class,status\na,Fever,absent":                              "t:2: if the column \"status\" says whether an observation holds, call it `value`; otherwise remove it",
-		"id,Fevre\na,yes":    `t:1: the column "Fevre" is no class`,
-		"individual,class\n": "t: the table has a header but no cases",
+		"Wether,Age\nrain,<5\nrain,<5":                                         `t:3: the column "Wether" is no class`,
+		"id,Fevre\na,yes":                                                      `t:1: the column "Fevre" is no class`,
+		"individual,class\n":                                                   "t: the table has a header but no cases",
 	} {
 		terms := o.Terms.Fork()
 		cases, err := resolver.ReadCases(context.Background(), strings.NewReader(text), "t", terms)
@@ -164,7 +173,9 @@ func FuzzQuestion(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		Classify(text)
 		terms := o.Terms.Fork()
-		resolver.ReadCases(context.Background(), strings.NewReader(text), "t", terms)
+		if cases, err := resolver.ReadCases(context.Background(), strings.NewReader(text), "t", terms); (err == nil) == (len(cases) == 0) {
+			t.Fatalf("got %v and %v", cases, err)
+		}
 		atoms, err := resolver.Question(text, terms)
 		if (err == nil) == (len(atoms) == 0) {
 			t.Fatalf("got %v and %v", atoms, err)

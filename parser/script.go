@@ -3,12 +3,17 @@ package parser
 import (
 	"context"
 	"errors"
+	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
 )
+
+// maxOpenedOnLine is how many blocks may open on one line: a source, a table, and a source in that.
+const maxOpenedOnLine = 3
 
 // A script is one text in the rule language, being read.
 type script struct {
@@ -63,7 +68,7 @@ func (s *script) run(text string) error {
 }
 
 // lines splits text at LF, CRLF or CR.
-func lines(text string) func(yield func(string) bool) {
+func lines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.Lines(text) {
 			for part := range strings.SplitSeq(strings.TrimRight(line, "\r\n"), "\r") {
@@ -92,8 +97,6 @@ func (s *script) readLine(line string) {
 		from = s.readPiece(s.lexer.lex(line, from), pieces < maxOpenedOnLine)
 	}
 }
-
-const maxOpenedOnLine = 3
 
 // readPiece reads one statement and the braces that close after it. It returns
 // the byte at which the line goes on after an opening brace, or -1.
@@ -150,7 +153,7 @@ func braceBalance(tokens []token) (open int) {
 func (s *script) blockHeader(tokens []token) []token {
 	for i, t := range tokens {
 		if t.key == "{" {
-			header := append(tokens[:i+1:i+1], token{kind: endToken, start: t.end, end: t.end})
+			header := slices.Concat(tokens[:i+1], []token{{kind: endToken, start: t.end, end: t.end}})
 			if s.reader.shapes.parse(header).directive == nil {
 				return nil
 			}

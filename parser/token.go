@@ -41,8 +41,6 @@ const (
 	cellToken     // {column}, in a table block
 )
 
-func (k tokenKind) isBareWord() bool { return k >= wordToken && k <= listToken }
-
 // directives are the statements that begin with a keyword, with an example of each.
 var directives = [...]struct{ keyword, example string }{
 	{"prefix", "prefix ex: <http://example.org/>"},

@@ -86,14 +86,15 @@ type writer struct {
 func (w *writer) paragraph() { w.pending = w.written }
 
 func (w *writer) start() []byte {
+	line := w.out.AvailableBuffer()
 	if w.pending {
-		w.out.WriteByte('\n')
+		line = append(line, '\n')
 	}
 	w.written, w.pending = true, false
-	return append(w.out.AvailableBuffer(), w.indent...)
+	return append(line, w.indent...)
 }
 
-func (w *writer) end(line []byte) { w.out.Write(append(line, '\n')) }
+func (w *writer) end(line []byte) { _, _ = w.out.Write(append(line, '\n')) }
 
 func (w *writer) line(parts ...string) {
 	line := w.start()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -85,7 +84,7 @@ func loadIn(t *testing.T, files map[string]string, paths ...string) string {
 func packed(text string) string {
 	var b bytes.Buffer
 	w := gzip.NewWriter(&b)
-	io.WriteString(w, text)
+	fmt.Fprint(w, text)
 	w.Close()
 	return b.String()
 }

@@ -85,7 +85,7 @@ func decode(file io.ReadCloser) (_ *text, err error) {
 	packed := &countingReader{Reader: file}
 	raw := bufio.NewReader(packed)
 	magic, err := raw.Peek(2)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, withoutPath(err)
 	}
 	var content io.Reader = raw
@@ -98,7 +98,7 @@ func decode(file io.ReadCloser) (_ *text, err error) {
 	}
 	t := &text{Reader: bufio.NewReaderSize(transform.NewReader(content, unicode.BOMOverride(transform.Nop)), headBytes), Closer: file}
 	switch t.head, err = t.Peek(headBytes); {
-	case err != nil && err != io.EOF:
+	case err != nil && !errors.Is(err, io.EOF):
 		return nil, withoutPath(err)
 	case bytes.HasPrefix(t.head, []byte("PK\x03\x04")):
 		return nil, errors.New("this is a zip archive or a workbook; unpack it, or save the sheet as CSV")
@@ -130,7 +130,7 @@ func (u *unpacker) Read(p []byte) (int, error) {
 		return 0, fmt.Errorf("the file unpacks to over %d times its size; if that is right, unpack it first", MaxCompressionRatio)
 	}
 	n, err := u.unpacked.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = damaged(err)
 	}
 	return n, err

@@ -50,8 +50,8 @@ func TestAtomic(t *testing.T) {
 		want    string
 	}{{errors.New("stopped"), "old"}, {nil, "new"}} {
 		err := Atomic(link, func(w io.Writer) error {
-			io.WriteString(w, "new")
-			return test.failure
+			_, err := io.WriteString(w, "new")
+			return errors.Join(err, test.failure)
 		})
 		content, _ := os.ReadFile(target)
 		info, _ := os.Stat(target)

@@ -1,7 +1,9 @@
 package sheet
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 )
@@ -101,8 +103,7 @@ func TestFormulasStayText(t *testing.T) {
 	cells := []string{"=1+1", "@a", "-0.5", "+x", "'=b", "'plain"}
 	var out strings.Builder
 	w := NewWriter(&out, ',')
-	w.Write(cells...)
-	if err := w.Flush(); err != nil || out.String() != "'=1+1,'@a,-0.5,'+x,''=b,'plain\n" {
+	if err := errors.Join(w.Write(cells...), w.Flush()); err != nil || out.String() != "'=1+1,'@a,-0.5,'+x,''=b,'plain\n" {
 		t.Fatalf("wrote %q, %v", out.String(), err)
 	}
 	r, err := NewReader(strings.NewReader(out.String()), "t")
@@ -121,7 +122,9 @@ func FuzzReader(f *testing.F) {
 				if r.Line() <= last {
 					t.Fatalf("line %d follows line %d", r.Line(), last)
 				}
-				r.Number(len(r.Header()) - 1)
+				if x, err := r.Number(len(r.Header()) - 1); err == nil && math.IsNaN(x-x) {
+					t.Fatalf("read the number %v", x)
+				}
 			}
 		}
 	})
