@@ -3,6 +3,7 @@ package revise
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/bko/bko/bkb/internal/program"
@@ -41,7 +42,7 @@ func (m *merger) quality() (proven, exact bool) {
 		}
 		proven, exact = proven && l.proven, exact && l.exact
 	}
-	return proven && exact, exact
+	return proven, exact
 }
 
 // byRegret returns the parts in which one of the top worlds can differ from the
@@ -61,7 +62,46 @@ func (m *merger) byRegret(top int) []int {
 type change struct {
 	earlier     *change
 	place, rank int // in byRegret, and in that part's list
-	before      float64
+}
+
+// changes yields the worlds after the best in order, with what each loses.
+func (m *merger) changes(places []int, count int) iter.Seq2[*change, float64] {
+	return func(yield func(*change, float64) bool) {
+		var open heap.Heap[*change]
+		offer := func(c change) {
+			if c.place >= len(places) || c.rank >= len(m.lists[places[c.place]].outcomes) {
+				return
+			}
+			regret := 0.0
+			for each := &c; each != nil; each = each.earlier {
+				regret += m.lists[places[each.place]].regret(each.rank)
+			}
+			open.Push(-regret, &c)
+		}
+		for offer(change{rank: 1}); count > 0 && open.Len() > 0; count-- {
+			gain, last := open.Pop()
+			if !yield(last, -gain) {
+				return
+			}
+			// Each world follows in one of these ways from exactly one that is no worse.
+			offer(change{last.earlier, last.place, last.rank + 1})
+			offer(change{last, last.place + 1, 1})
+			if last.rank == 1 {
+				offer(change{last.earlier, last.place + 1, 1})
+			}
+		}
+	}
+}
+
+// lastRegret returns what the last of the top worlds loses, or +Inf if there are too few.
+func (m *merger) lastRegret(places []int, top int) float64 {
+	found := 1
+	for _, regret := range m.changes(places, top-1) {
+		if found++; found == top {
+			return regret
+		}
+	}
+	return math.Inf(1)
 }
 
 // best yields up to top worlds: which targets hold, and the logarithm of the weight.
@@ -71,30 +111,16 @@ func (m *merger) best(top int) iter.Seq2[[]bool, float64] {
 		if !possible || !yield(holds, weight) {
 			return
 		}
-		parts := m.byRegret(top)
-		var open heap.Heap[*change]
-		offer := func(c change) {
-			if c.place < len(parts) && c.rank < len(m.lists[parts[c.place]].outcomes) {
-				open.Push(c.before-m.lists[parts[c.place]].regret(c.rank), &c)
-			}
-		}
-		offer(change{rank: 1, before: weight})
-		for ; top > 1 && open.Len() > 0; top-- {
-			weight, last := open.Pop()
+		places := m.byRegret(top)
+		for last, regret := range m.changes(places, top-1) {
 			for c := last; c != nil; c = c.earlier {
-				m.set(holds, parts[c.place], c.rank)
+				m.set(holds, places[c.place], c.rank)
 			}
-			if !yield(holds, weight) {
+			if !yield(holds, weight-regret) {
 				return
 			}
 			for c := last; c != nil; c = c.earlier {
-				m.set(holds, parts[c.place], 0)
-			}
-			// Each world follows in one of these ways from exactly one that is no worse.
-			offer(change{last.earlier, last.place, last.rank + 1, last.before})
-			offer(change{last, last.place + 1, 1, weight})
-			if last.rank == 1 {
-				offer(change{last.earlier, last.place + 1, 1, last.before})
+				m.set(holds, places[c.place], 0)
 			}
 		}
 	}

@@ -21,8 +21,8 @@ type model struct {
 	bounded  bool         // cycles may support themselves, so the weights are too high
 }
 
-// newModel ranks the variables that the targets test. Tables are those of
-// lowered, whose later calls of Fill leave the ones that are added here alone.
+// newModel ranks the variables that the targets test. The tables of lowered
+// come first, so that it can fill them again.
 func newModel(lowered *lower.Model) *model {
 	m := &model{
 		Structure: bucket.Structure{
@@ -109,6 +109,9 @@ func (r *ranker) relax(p *program.Program) (*model, error) {
 		relaxed, err := program.Translate(c.BKB, q)
 		if err != nil {
 			return nil, err
+		}
+		if slices.ContainsFunc(relaxed.Targets, program.Literal.Constant) {
+			break
 		}
 		lowered, err := r.lower(relaxed)
 		if err != nil && !errors.Is(err, lower.ErrTooLarge) {

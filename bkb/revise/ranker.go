@@ -15,6 +15,8 @@ const (
 	smallTables = 2000
 	// The most shapes that a ranker remembers, and tapes for one shape.
 	maxShapes, maxTapes = 256, 8
+	// fewTargets have so few outcomes that bounds save nothing.
+	fewTargets = 4
 	// firstTurn is the part of the work with which two methods start to take turns.
 	firstTurn = 1.0 / 512
 )
@@ -40,9 +42,13 @@ func newRanker(ctx context.Context, t *task) *ranker {
 	return &ranker{task: t, ctx: ctx, shapes: map[string][]*shape{}}
 }
 
-func (r *ranker) rank(p *program.Program, want request) (list, error) {
+// rank improves on the list that is known for a part.
+func (r *ranker) rank(p *program.Program, want request, known list) (list, error) {
 	limits := bucket.Limits{Work: max(leastWork, want.share*r.work), Bytes: max(leastBytes, want.share*r.bytes), Threads: r.updating.Workers}
-	r.board.reset(r, p, want.top, limits.Bytes)
+	r.board.reset(r, p, want, limits.Bytes)
+	for _, o := range known.outcomes {
+		r.board.add(o)
+	}
 	proven, err := r.fill(p, limits)
 	return r.board.list(proven), err
 }
@@ -61,7 +67,7 @@ func (r *ranker) fill(p *program.Program, limits bucket.Limits) (bool, error) {
 		r.board.model = m
 		return s.plan.Search(r.ctx, m.tables, &r.board, limits)
 	}
-	if m == nil && len(p.Targets) > 0 {
+	if m == nil && len(p.Targets) > fewTargets {
 		if m, err = r.relax(p); err != nil {
 			return false, err
 		}
@@ -72,9 +78,9 @@ func (r *ranker) fill(p *program.Program, limits bucket.Limits) (bool, error) {
 	case !m.reduce():
 		return true, nil
 	case m.bounded:
-		return r.takeTurns(m, limits)
+		return r.takeTurns(limits)
 	}
-	proven, weighed, err := bucket.Solve(r.ctx, m.Structure, m.tables, &r.board, limits)
+	proven, weighed, err := r.board.solve(limits)
 	if err != nil || proven || weighed && len(r.board.outcomes) > 0 {
 		return proven, err
 	}
@@ -83,14 +89,15 @@ func (r *ranker) fill(p *program.Program, limits bucket.Limits) (bool, error) {
 
 // takeTurns tries both ways to rank a part with large cycles. Bounds do well
 // where the rules on a cycle are weak, and marginals where a few worlds have most of the weight.
-func (r *ranker) takeTurns(m *model, limits bucket.Limits) (bool, error) {
+func (r *ranker) takeTurns(limits bucket.Limits) (bool, error) {
 	all := limits.Work
 	for limits.Work = all * firstTurn; ; limits.Work *= 8 {
-		proven, _, err := bucket.Solve(r.ctx, m.Structure, m.tables, &r.board, limits)
-		if !proven && err == nil {
+		proven, _, err := r.board.solve(limits)
+		last := limits.Work >= all || r.board.Hurried()
+		if !proven && err == nil && (last || len(r.board.outcomes) > 0) {
 			proven, err = r.board.splitByMarginals(limits.Work / 2)
 		}
-		if proven || err != nil || limits.Work >= all || r.board.Hurried() {
+		if proven || err != nil || last {
 			return proven, err
 		}
 	}

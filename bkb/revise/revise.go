@@ -95,6 +95,9 @@ func (t *task) answer(ctx context.Context, kb *bkb.BKB, q Query) (*Ranking, erro
 	if err != nil {
 		return nil, err
 	}
+	if err := t.checkRoom(p); err != nil {
+		return nil, err
+	}
 	if q.Complete {
 		requireKnown(p, kb, nodes)
 	}
@@ -124,6 +127,21 @@ func (t *task) answer(ctx context.Context, kb *bkb.BKB, q Query) (*Ranking, erro
 		return nil, ErrNoneFound
 	}
 	return r, nil
+}
+
+// checkRoom refuses a list of worlds that would not fit in memory.
+func (t *task) checkRoom(p *program.Program) error {
+	const bytesPerTarget = 4
+	worlds := 1.0
+	for _, target := range p.Targets {
+		if !target.Constant() {
+			worlds = min(2*worlds, float64(t.top))
+		}
+	}
+	if fit := max(1, math.Floor(t.bytes/bytesPerTarget/float64(len(p.Targets)))); worlds > fit {
+		return fmt.Errorf("%d worlds of this size do not fit in memory: ask for %.0f or fewer, or rank fewer statements", t.top, fit)
+	}
+	return nil
 }
 
 // nodes returns the I-nodes of the ranked variables, each once.

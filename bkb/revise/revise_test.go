@@ -76,6 +76,30 @@ func randomQuery(seed uint64, kb *bkb.BKB, worlds []bkbtest.World) Query {
 	return q
 }
 
+// sideBySide returns three independent BKBs as one.
+func sideBySide(seed uint64) *bkb.BKB {
+	kb := &bkb.BKB{}
+	for i := range uint64(3) {
+		part, first := bkbtest.Random(3*seed+i, 2, bkbtest.All&^bkbtest.Assumptions), bkb.INode(kb.NumINodes())
+		for _, v := range allVariables(part) {
+			kb.AddUnnamed(part.Kind(v), part.NumStates(v))
+		}
+		shift := func(nodes ...bkb.INode) (shifted []bkb.INode) {
+			for _, node := range nodes {
+				if node != bkb.Contradiction {
+					node += first
+				}
+				shifted = append(shifted, node)
+			}
+			return shifted
+		}
+		for _, s := range bkbtest.SNodes(part) {
+			kb.AddSNode(bkb.SNode{Head: shift(s.Head)[0], Weight: s.Weight, Tail: shift(s.Tail...), Unless: shift(s.Unless...)})
+		}
+	}
+	return kb
+}
+
 func TestAgreesWithEnumerator(t *testing.T) {
 	for name, each := range map[string]struct {
 		seeds  uint64
@@ -84,13 +108,17 @@ func TestAgreesWithEnumerator(t *testing.T) {
 		"default":          {4000, func(*methods) {}},
 		"reduced":          {1500, func(m *methods) { m.smallPlan = 1 }},
 		"cycles as bounds": {1500, func(m *methods) { m.tabulate = 0 }},
+		"shallow first":    {1500, func(m *methods) { m.fewParts = 0 }},
 		"marginals":        {500, func(m *methods) { m.noBounds = true }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for seed := range each.seeds {
 				kb := bkbtest.Mixed(seed)
-				if seed%3 == 0 {
+				switch seed % 4 {
+				case 0:
 					kb = bkbtest.Random(seed, 6, bkbtest.All&^bkbtest.Contradictions)
+				case 1:
+					kb = sideBySide(seed)
 				}
 				worlds := bkbtest.Worlds(kb)
 				if len(worlds) == 0 {

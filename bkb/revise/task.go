@@ -3,6 +3,7 @@ package revise
 import (
 	"cmp"
 	"context"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -16,7 +17,7 @@ import (
 )
 
 const (
-	defaultWork   = 4e9 // table operations, for all parts together
+	defaultWork   = 2e9 // table operations, for all parts together
 	defaultMemory = 4 << 30
 	// longest ends a search whose work was underrated: that of the updating engine is only guessed.
 	longest = 30 * time.Second
@@ -42,6 +43,7 @@ type task struct {
 type methods struct {
 	smallPlan float64 // the cost up to which a plan is kept for parts of the same shape
 	tabulate  float64 // the entries of a cycle that is made a table
+	fewParts  int     // so many are each ranked in full at once
 	noBounds  bool    // rank by marginals alone
 }
 
@@ -54,7 +56,7 @@ func newTask(ctx context.Context, options Options, top int) *task {
 	t := &task{
 		engine: options.Engine, updating: options.Options, progress: options.Progress, top: top,
 		work: effort * defaultWork, hurryAt: time.Now().Add(patience),
-		methods: methods{smallPlan: 1e5, tabulate: 1 << 12},
+		methods: methods{smallPlan: 1e5, tabulate: 1 << 12, fewParts: 8},
 	}
 	if t.engine == nil {
 		t.engine = update.NewEngine()
@@ -69,6 +71,7 @@ func newTask(ctx context.Context, options Options, top int) *task {
 // A request asks for the best outcomes of one part, within a share of the limits.
 type request struct {
 	part, top int
+	least     float64 // the logarithm of the weight that they must pass
 	share     float64
 }
 
@@ -79,44 +82,59 @@ func (t *task) rank(ctx context.Context, p *program.Program) (*merger, error) {
 	}
 	parts := program.Split(p)
 	m := &merger{targets: p.Targets, parts: parts, lists: make([]list, parts.Len())}
-	total := len(m.lists)
-	for part := range m.lists {
-		total += len(parts.Targets(part))
-	}
-
-	// Of many small parts, the best two outcomes show which few can matter.
-	requests := make([]request, len(m.lists))
-	for part := range requests {
-		size := len(parts.Targets(part))
-		requests[part] = request{part, t.top, float64(size+1) / float64(total)}
-		if len(requests) > t.top && size < largePart {
-			requests[part].top = min(t.top, 2)
-		}
-	}
+	requests := t.firstRequests(parts)
 	if err := t.fulfil(ctx, m, requests, t.progress); err != nil {
 		return nil, err
 	}
+	if err := t.fulfil(ctx, m, retries(m, requests), nil); err != nil {
+		return nil, err
+	}
+	return m, t.fulfil(ctx, m, t.deeperRequests(m, requests), nil)
+}
 
-	// Where the share was too small for a proof, the parts that had enough leave theirs.
+// firstRequests asks of many small parts only their best two outcomes, which show the few that can matter.
+func (t *task) firstRequests(parts *program.Partition) []request {
+	requests := make([]request, parts.Len())
+	total := len(requests)
+	for part := range requests {
+		total += len(parts.Targets(part))
+	}
+	for part := range requests {
+		size := len(parts.Targets(part))
+		requests[part] = request{part, t.top, math.Inf(-1), float64(size+1) / float64(total)}
+		if len(requests) > t.methods.fewParts && size < largePart {
+			requests[part].top = min(t.top, 2)
+		}
+	}
+	return requests
+}
+
+// retries divides the limits among the parts that are unproven, where that gives them much more.
+func retries(m *merger, requests []request) []request {
 	hard := slices.DeleteFunc(slices.Clone(requests), func(r request) bool { return m.lists[r.part].proven })
 	share := 1 / float64(len(hard))
 	hard = slices.DeleteFunc(hard, func(r request) bool { return 4*r.share > share })
 	for i := range hard {
 		hard[i].share = share
-		requests[hard[i].part].share = share
 	}
-	if err := t.fulfil(ctx, m, hard, nil); err != nil {
-		return nil, err
-	}
+	return hard
+}
 
-	var deeper []request
-	for place, part := range m.byRegret(t.top) {
-		// The runners-up of the parts before it take a place each.
-		if r := requests[part]; r.top < t.top-place && len(m.lists[part].outcomes) >= r.top {
-			deeper = append(deeper, request{part, t.top - place, max(r.share, 1/float64(t.top))})
+// deeperRequests asks for the further outcomes that could displace one of the best worlds so far.
+func (t *task) deeperRequests(m *merger, requests []request) (deeper []request) {
+	places := m.byRegret(t.top)
+	regret := m.lastRegret(places, t.top)
+	for place, part := range places {
+		// The runners-up of the parts before it take a world each.
+		l, top := m.lists[part], t.top-place
+		if n := len(l.outcomes); n == requests[part].top && n < top && l.regret(n-1) < regret {
+			deeper = append(deeper, request{part: part, top: top, least: l.outcomes[0].weight - regret})
 		}
 	}
-	return m, t.fulfil(ctx, m, deeper, nil)
+	for i := range deeper {
+		deeper[i].share = 1 / float64(len(deeper))
+	}
+	return deeper
 }
 
 // fulfil ranks parts on all cores.
@@ -132,7 +150,7 @@ func (t *task) fulfil(ctx context.Context, m *merger, requests []request, progre
 			for from := int(next.Add(1)-1) * batch; from < len(requests); from = int(next.Add(1)-1) * batch {
 				taken := requests[from:min(from+batch, len(requests))]
 				for _, each := range taken {
-					if m.lists[each.part], err = r.rank(extractor.Part(each.part), each); err != nil {
+					if m.lists[each.part], err = r.rank(extractor.Part(each.part), each, m.lists[each.part]); err != nil {
 						return err
 					}
 				}

@@ -113,7 +113,8 @@ func (c *circuit) multiply(a, b int32) int32 {
 	if cap(c.scopes) < len(first)+len(second) {
 		c.scopes = make([]int32, 0, min(4096, 16*len(c.nodes))+len(first)+len(second))
 	}
-	scope := append(c.scopes, first...)
+	scope := c.scopes[:len(first)]
+	copy(scope, first)
 	for _, v := range second {
 		if slices.Contains(first, v) {
 			c.holders[v]--

@@ -17,6 +17,9 @@ func (c *circuit) differentiate(ctx context.Context, options Options) (marginals
 	}
 	needed, source := c.sources(wanted, options.Derivatives)
 	marginals = make([]int32, len(wanted))
+	if options.Derivatives || 2*len(options.Marginals) > len(wanted) {
+		c.nodes = slices.Grow(c.nodes, len(needed)+len(options.Marginals))
+	}
 	adjoint := make([]int32, len(needed)) // by node: the node of ∂Z by it
 
 	visit := func(node, outside, sibling int32) {

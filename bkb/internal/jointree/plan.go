@@ -44,8 +44,12 @@ type Options struct {
 	Threads int
 }
 
-// maxCost keeps every count of entries within an int.
-const maxCost = 1e15
+const (
+	// maxCost keeps every count of entries within an int.
+	maxCost = 1e15
+	// upwardShare is the cost of the upward pass, as a part of both.
+	upwardShare = 0.4
+)
 
 // A Plan is a schedule of table operations for one structure.
 type Plan struct {
@@ -73,6 +77,9 @@ type step struct {
 // NewPlan plans for g, or returns [order.ErrTooWide] or the context's error.
 func NewPlan(ctx context.Context, g order.Graph, options Options) (*Plan, error) {
 	options.Order.Limit = min(cmp.Or(options.Order.Limit, maxCost), maxCost)
+	if len(options.Marginals) <= 1 && !options.Derivatives {
+		options.Order.Uses = cmp.Or(options.Order.Uses, 1) * upwardShare
+	}
 	o, err := order.Find(ctx, g, options.Order)
 	if err != nil {
 		return nil, err

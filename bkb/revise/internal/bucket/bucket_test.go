@@ -89,10 +89,12 @@ type goal struct {
 }
 
 func newGoal(m *model, top int) *goal {
-	return &goal{model: m, floor: heap.Floor{Count: top}, found: map[string]float64{}}
+	g := &goal{model: m, found: map[string]float64{}}
+	g.floor.Reset(top, math.Inf(-1))
+	return g
 }
 
-func (g *goal) Top() int       { return g.floor.Count }
+func (g *goal) Top() int       { return g.floor.Count() }
 func (g *goal) Floor() float64 { return g.floor.Level() }
 func (g *goal) Bounded() bool  { return false }
 func (g *goal) Hurried() bool  { return false }
@@ -186,6 +188,23 @@ func TestTooWideIsUnprovenButNotEmpty(t *testing.T) {
 	proven, weighed, err := Solve(t.Context(), m.Structure, m.tables, g, Limits{Work: 1e7, Bytes: 1e7})
 	if proven || !weighed || err != nil || len(g.best()) != 3 {
 		t.Errorf("proven %v, weighed %v, %d found, %v", proven, weighed, len(g.found), err)
+	}
+}
+
+// On the way, each state of the hub is 1e-3000 behind the other.
+func TestMaximaDoNotUnderflow(t *testing.T) {
+	const leaves = 3000
+	m := &model{}
+	hub := m.variable(2, true)
+	m.Scopes, m.tables = [][]int32{{hub}}, [][]float64{{0.25, 0.75}}
+	for i := range 2 * leaves {
+		values := [][]float64{{1, 0.1, 0.1, 0.01}, {0.1, 0.01, 1, 0.1}}[i/leaves]
+		m.Scopes, m.tables = append(m.Scopes, []int32{hub, m.variable(2, true)}), append(m.tables, values)
+	}
+	g := newGoal(m, 2)
+	proven, _, err := Solve(t.Context(), m.Structure, m.tables, g, ample)
+	if rest := leaves * math.Log(0.1); !proven || err != nil || !slices.EqualFunc(g.best(), []float64{rest + math.Log(0.75), rest + math.Log(0.25)}, near) {
+		t.Errorf("got %v; proven %v, %v", g.best(), proven, err)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 type Goal interface {
 	// Top returns how many are wanted.
 	Top() int
-	// Floor returns the weight that a new one must pass, or −Inf while there are too few.
+	// Floor returns the weight that a new one must pass, which is −Inf if any will do.
 	Floor() float64
 	// Offer reports a state for each ranked variable, perhaps not for the first
 	// time. If partial is set, the true weight may be higher. It returns the work
@@ -129,7 +129,7 @@ func (s *search) start() {
 	s.path, s.recent, s.work, s.checked, s.descents = s.path[:0], s.recent[:0], 0, 0, 0
 	s.tight = s.plan.tight && !s.goal.Bounded()
 	s.open.Clear()
-	s.promised.Reset(s.goal.Top())
+	s.promised.Reset(s.goal.Top(), math.Inf(-1))
 	s.promise(bound.Log())
 }
 

@@ -17,7 +17,7 @@ const (
 	// widest is the cost beyond which an order is no better guide than the causal one.
 	widest = 1e15
 	// A plan has no downward pass, so an order is worth less search than for marginals.
-	thorough, hasty = 0.3, 1e-9
+	thorough, hasty = 0.5, 1e-9
 )
 
 // A sequence is an elimination order, with its cost if no bucket is split.
@@ -26,6 +26,7 @@ type sequence struct {
 	cliques     []float64 // the entries of each; +Inf where unknown
 	cost        float64
 	constrained bool // every hidden variable comes first
+	refined     bool // it has had a thorough search
 }
 
 // constrained puts every hidden variable before every ranked one.

@@ -12,8 +12,8 @@ import (
 const (
 	// The first round of [Solve] may spend this many table operations, and as many more for each variable.
 	firstBudget, budgetPerVariable = 3e5, 256
-	// growth is the factor from one round's budget to the next.
-	growth = 12
+	// growth is the factor from one round's budget to the next. A power of 2 divides without rounding.
+	growth = 8
 	// slack is how far a hasty order's cost may be above a thorough one's.
 	slack = 4
 )
@@ -40,35 +40,52 @@ func Solve(ctx context.Context, s Structure, tables [][]float64, goal Goal, limi
 	if err != nil {
 		return false, false, err
 	}
-	for budget := firstBudget + budgetPerVariable*float64(len(s.Sizes)); ; budget *= growth {
-		last := 2*budget >= limits.Work || goal.Hurried()
-		if last {
-			budget = max(limits.Work/2, budget/growth)
-		}
+	rounds := budgets(firstBudget+budgetPerVariable*float64(len(s.Sizes)), loose.cost, limits.Work)
+	for ; ; rounds = rounds[1:] {
+		budget := rounds[0]
 		p, err := tightest(ctx, s, cheap, &loose, budget, limits.Bytes)
 		if err != nil {
 			return false, false, err
 		}
-		round := limits
-		if round.Work = budget; p.tight {
-			last, round.Work = true, max(budget, limits.Work)
+		round, last := limits, p.tight || len(rounds) == 1
+		if round.Work /= 2; !last {
+			round.Work = budget / 2
 		}
 		proven, err := p.Search(ctx, tables, goal, round)
-		if proven || last || err != nil {
+		if proven || last || err != nil || goal.Hurried() {
 			return proven, !p.partial, err
 		}
 	}
 }
 
+// budgets returns what each round may spend on its bounds, rising from about
+// first to about work. One of them is just enough for an order of this cost, so
+// that little is lost on those before it.
+func budgets(first, cost, work float64) []float64 {
+	budget := work / 2
+	if cost <= work {
+		budget = max(cost, first)
+	}
+	for budget > first*growth/2 {
+		budget /= growth
+	}
+	var rounds []float64
+	for ; budget <= work || rounds == nil; budget *= growth {
+		rounds = append(rounds, budget)
+	}
+	return rounds
+}
+
 // tightest returns the plan with the best bounds that a budget buys. It may improve loose.
 func tightest(ctx context.Context, s Structure, cheap order.Order, loose *sequence, budget, bytes float64) (*Plan, error) {
-	if loose.cost > budget && loose.cost <= slack*budget {
+	if !loose.refined && loose.cost <= slack*budget {
 		better, err := finish(ctx, s, cheap, loose.cost, thorough)
 		if err == nil {
 			*loose = better
 		} else if !errors.Is(err, order.ErrTooWide) {
 			return nil, err
 		}
+		loose.refined = true
 	}
 	if !loose.constrained && loose.cost <= budget {
 		p, err := NewPlan(ctx, s, budget)

@@ -52,29 +52,33 @@ func (h *Heap[T]) Pop() (key float64, item T) {
 	return first.key, first.item
 }
 
-// A Floor tracks the least of the Count highest keys that it is told of.
+// A Floor tracks what a key must pass to be among the highest few. It starts with [Floor.Reset].
 type Floor struct {
-	Count   int
+	count   int
+	least   float64
 	negated Heap[struct{}]
 }
 
-// Reset forgets all keys, and sets the count.
-func (f *Floor) Reset(count int) {
-	f.Count = count
+// Reset forgets all keys. From now on the highest count are wanted, if they pass least.
+func (f *Floor) Reset(count int, least float64) {
+	f.count, f.least = count, least
 	f.negated.Clear()
 }
 
+// Count returns how many keys are wanted.
+func (f *Floor) Count() int { return f.count }
+
 // Add tells f of a key.
 func (f *Floor) Add(key float64) {
-	if f.negated.Push(-key, struct{}{}); f.negated.Len() > f.Count {
+	if f.negated.Push(-key, struct{}{}); f.negated.Len() > f.count {
 		f.negated.Pop()
 	}
 }
 
-// Level returns that key, or −Inf while there are too few.
+// Level returns what a new key must pass.
 func (f *Floor) Level() float64 {
-	if f.negated.Len() < f.Count {
-		return math.Inf(-1)
+	if f.negated.Len() < f.count {
+		return f.least
 	}
-	return -f.negated.Best()
+	return max(f.least, -f.negated.Best())
 }
