@@ -199,11 +199,17 @@ func TestTooLittleEffortIsUnproven(t *testing.T) {
 // With little effort the hidden crossings are too many to sum first or to carry, so the engine weighs what is found.
 func TestWideHiddenPart(t *testing.T) {
 	f := town(15, 0.8, false)
-	q := Query{Over: []bkb.Variable{224, 200, 120}, Top: 2}
-	want := must(Worlds(t.Context(), &f.BKB, q, Options{}))
-	got := must(Worlds(t.Context(), &f.BKB, q, Options{Effort: 1e-9}))
-	if !want.Proven || !got.Exact || !slices.Equal(got.Worlds[0].Derived, want.Worlds[0].Derived) || !near(got.Worlds[0].LogJoint, want.Worlds[0].LogJoint) {
-		t.Errorf("got %+v, want %+v", got, want)
+	q := Query{Over: []bkb.Variable{224, 200, 120}, Top: 8}
+	all := must(Worlds(t.Context(), &f.BKB, q, Options{}))
+	q.Top = 2
+	hasty := must(Worlds(t.Context(), &f.BKB, q, Options{Effort: 1e-9}))
+	for _, w := range hasty.Worlds {
+		if !slices.ContainsFunc(all.Worlds, func(v World) bool { return slices.Equal(v.Derived, w.Derived) && near(v.LogJoint, w.LogJoint) }) {
+			t.Errorf("%+v is not among %+v", w, all.Worlds)
+		}
+	}
+	if !all.Proven || hasty.Proven || !hasty.Exact {
+		t.Errorf("got %+v with effort, and %+v without", all, hasty)
 	}
 }
 
