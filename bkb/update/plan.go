@@ -42,13 +42,13 @@ type tree struct {
 	workspaces sync.Pool
 }
 
-// A task is a plan with the numbers of one part, or else the finding that its worlds can be listed.
+// A task is a plan with the numbers of one part, or else the result of listing its worlds.
 type task struct {
 	plan      *plan
 	values    []float64 // by Ref of the plan's tape; they belong to the worker
 	tree      *tree
 	reduction *jointree.Reduction
-	walks     float64 // the steps that listing the worlds takes
+	listed    *sample.Result
 }
 
 func (t task) hasTree() bool { return t.tree != nil && t.tree.Plan != nil }
@@ -56,7 +56,7 @@ func (t task) hasTree() bool { return t.tree != nil && t.tree.Plan != nil }
 func (t task) impossible() bool { return t.reduction != nil && math.IsInf(t.reduction.LogScale, -1) }
 
 func (t task) feasible() bool {
-	return t.hasTree() || t.impossible() || t.plan.circuit != nil || t.walks > 0
+	return t.hasTree() || t.impossible() || t.plan.circuit != nil || t.listed != nil
 }
 
 // operations returns the cost of a feasible task, in those of a join tree.
@@ -67,7 +67,7 @@ func (t task) operations() float64 {
 	case t.plan.circuit != nil:
 		return t.plan.circuit.Bytes()
 	}
-	return 4 * t.walks
+	return 0
 }
 
 // bytes returns what is known of the memory that a task would take, or 0.
@@ -81,29 +81,25 @@ func (t task) bytes() float64 {
 // prepare returns the first task for p that is feasible, if any is.
 func (w *worker) prepare(p *program.Program) (task, error) {
 	first, err := w.prepareBy(byTree, p)
-	if err != nil || first.feasible() {
-		return first, err
+	if err != nil {
+		return task{}, err
 	}
-	listing := task{plan: first.plan}
-	if p.Tape == nil {
-		listing.walks = sample.ListingCost(p, w.limits.walks)
+	t, model := first, first.plan.model
+	open := func() bool { return err == nil && !t.feasible() }
+	if open() && model != nil {
+		t, err = w.prepareBy(byCircuit, p)
 	}
-	if listing.feasible() && listing.walks < w.limits.walks/1000 {
-		return listing, nil
+	if open() && model != nil && len(model.Cycles) > 0 {
+		t, err = w.prepareBy(byLargeTables, p)
 	}
-	if first.plan.model != nil {
-		t, err := w.prepareBy(byCircuit, p)
-		if err == nil && !t.feasible() && len(first.plan.model.Cycles) > 0 {
-			t, err = w.prepareBy(byLargeTables, p)
-		}
-		if err != nil || t.feasible() {
-			return t, err
-		}
+	if open() && p.Tape == nil {
+		t = first
+		t.listed, err = sample.List(w.ctx, p, w.limits.walks)
 	}
-	if listing.feasible() {
-		return listing, nil
+	if open() {
+		return first, nil
 	}
-	return first, nil
+	return t, err
 }
 
 // keyFor starts a cache key with all that a plan depends on besides the model.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/bko/bko/bkb/internal/jointree"
 	"github.com/bko/bko/bkb/internal/lower"
-	"github.com/bko/bko/bkb/internal/sample"
 )
 
 // smallRun is the memory that a run may take without asking, and keep for the next.
@@ -28,8 +27,11 @@ func (w *worker) run(l *ledger, j job, t task) (err error) {
 	case t.impossible():
 	case t.hasTree():
 		logZ, err = w.runTree(j, t)
-	case t.walks > 0:
-		logZ, err = w.listWorlds(j)
+	case t.listed != nil:
+		logZ = t.listed.LogZ
+		for i, target := range t.listed.Targets {
+			w.answer(j, i, target.P)
+		}
 	default:
 		logZ, err = w.runCircuit(j, t)
 	}
@@ -117,14 +119,6 @@ func (w *worker) runCircuit(j job, t task) (float64, error) {
 	}
 	w.differentiate(j, t, run.AddSlopes)
 	return run.LogZ, nil
-}
-
-func (w *worker) listWorlds(j job) (float64, error) {
-	result, err := sample.List(w.ctx, j.p)
-	for i, target := range result.Targets {
-		w.answer(j, i, target.P)
-	}
-	return result.LogZ, err
 }
 
 // probability adds up the values that pass a test. It never subtracts, and

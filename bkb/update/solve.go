@@ -1,6 +1,7 @@
 package update
 
 import (
+	"math"
 	"slices"
 
 	"github.com/bko/bko/bkb/internal/program"
@@ -99,44 +100,55 @@ func (w *worker) survey(j job, groups *program.Partition, all task) (bool, error
 
 // solveGroups solves the groups that it can, until they have cost too much. All others make one job for an estimate.
 func (w *worker) solveGroups(j job, groups *program.Partition, bytes float64) error {
-	c := newCutter(j, groups)
-	rest := job{p: j.p.Clone(), targets: []int32{}}
-	rest.p.Targets = nil
-	var weighed ledger
-	budget, allWeighed := w.limits.operations, true
-	for group := range groups.Len() {
-		solved := false
-		if budget > 0 {
-			part := c.job(group)
-			t, err := w.prepare(part.p)
-			if err != nil {
-				return err
-			}
-			budget -= planningCost * float64(part.p.Size())
-			if solved = t.feasible(); !solved {
-				budget -= w.limits.operations / 3
-			} else if err := w.run(&weighed, part, t); err != nil {
-				return err
-			} else {
-				budget -= t.operations()
-			}
-		}
-		for _, i := range groups.Targets(group) {
-			if !solved {
-				rest.p.Targets, rest.targets = append(rest.p.Targets, j.p.Targets[i]), append(rest.targets, j.target(int(i)))
-			}
-		}
-		allWeighed = allWeighed && (solved || !groups.Weighs(group))
+	solved, weights, err := w.tryGroups(j, groups)
+	if err != nil {
+		return err
 	}
-	if allWeighed {
-		w.add(&weighed)
+	rest, weighed := job{p: j.p.Clone(), targets: []int32{}}, true
+	rest.p.Targets = nil
+	for group, done := range solved {
+		if done {
+			continue
+		}
+		weighed = weighed && !groups.Weighs(group)
+		for _, i := range groups.Targets(group) {
+			rest.p.Targets, rest.targets = append(rest.p.Targets, j.p.Targets[i]), append(rest.targets, j.target(int(i)))
+		}
+	}
+	if weighed {
+		w.add(weights)
 	} else {
 		rest.evidence, rest.consistent = j.evidence, j.consistent
 	}
 	return w.divide(rest, program.Split(rest.p), nil, func(w *worker, part job) error {
-		if len(part.targets) > 0 || !allWeighed {
+		if len(part.targets) > 0 || !weighed {
 			w.postpone(part, bytes)
 		}
 		return nil
 	})
+}
+
+func (w *worker) tryGroups(j job, groups *program.Partition) (solved []bool, weights *ledger, err error) {
+	solved, weights = make([]bool, groups.Len()), &ledger{}
+	c, budget, hopeless := newCutter(j, groups), w.limits.operations, math.MaxInt
+	for group := 0; group < len(solved) && budget > 0; group++ {
+		part := c.job(group)
+		budget -= planningCost * float64(part.p.Size())
+		if part.p.Size() >= hopeless {
+			continue
+		}
+		t, err := w.prepare(part.p)
+		if err != nil {
+			return nil, nil, err
+		}
+		if solved[group] = t.feasible(); !solved[group] {
+			budget, hopeless = budget-w.limits.operations/4, part.p.Size()*3/4
+			continue
+		}
+		if err := w.run(weights, part, t); err != nil {
+			return nil, nil, err
+		}
+		budget -= t.operations()
+	}
+	return solved, weights, nil
 }

@@ -61,7 +61,7 @@ func (l *lowerer) addCycle(members []int32) error {
 	if done, err := c.tabulate(); done || err != nil {
 		return err
 	}
-	c.addCoins(l.p.Tape == nil)
+	c.addCoins(true)
 	l.Cycles = append(l.Cycles, c.factors...)
 	return nil
 }
@@ -209,8 +209,9 @@ func (c *cycle) factorOf(coins ...coin) sparse.Factor {
 		case holdAt(f.Scope, values, coins[i].head):
 			last := coins[len(coins)-1].weight
 			add(last, clauses)
-			if c.Tape.Less(last, coins[0].weight) {
-				add(c.Tape.Difference(coins[0].weight, last), clauses[:1])
+			gap, open := c.Tape.Difference(coins[0].weight, last), c.Tape.Less(last, coins[0].weight)
+			if gap != tape.Zero && (open || c.p.Tape != nil) {
+				f.Rows = append(f.Rows, sparse.Row{Values: values, Weight: gap, Clauses: clauses[:1], Zero: !open})
 			}
 			add(c.Tape.Complement(coins[0].weight), nil)
 		case coins[i].binding:

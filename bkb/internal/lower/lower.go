@@ -316,16 +316,16 @@ func (m *Model) Size() (entries int) {
 	return entries
 }
 
-// Sparse returns the whole model as lists of rows. Unless all entries are to be
-// differentiated, it leaves out those that are 0 and guards the tape with that.
+// Sparse returns the whole model as lists of rows. Those that weigh 0 stay only
+// for derivatives, and the tape is guarded with which they are.
 func (m *Model) Sparse(derivatives bool) sparse.Model {
 	factors := make([]sparse.Factor, len(m.Scopes), len(m.Scopes)+len(m.Cycles))
 	for i, scope := range m.Scopes {
 		f, entries := &factors[i], m.Entries[i]
 		f.Scope = scope
 		m.assignments(scope, func(values []int32) {
-			if weight := entries[0]; weight != tape.Zero && (derivatives || m.Tape.Less(tape.Zero, weight)) {
-				f.Rows = append(f.Rows, sparse.Row{Values: slices.Clone(values), Weight: weight})
+			if positive := m.Tape.Less(tape.Zero, entries[0]); positive || derivatives && entries[0] != tape.Zero {
+				f.Rows = append(f.Rows, sparse.Row{Values: slices.Clone(values), Weight: entries[0], Zero: !positive})
 			}
 			entries = entries[1:]
 		})

@@ -1,6 +1,10 @@
 package program
 
-import "github.com/bko/bko/bkb/internal/graph"
+import (
+	"slices"
+
+	"github.com/bko/bko/bkb/internal/graph"
+)
 
 // unproven marks an atom that forward chaining did not reach.
 const unproven = -1
@@ -146,11 +150,7 @@ func (p *Program) requirements() (required []Literal, known substitution) {
 			}
 			continue
 		}
-		if len(rules) == 1 {
-			for _, condition := range p.Body(&rules[0]) {
-				require(condition)
-			}
-		}
+		p.eachCommonCondition(rules, require)
 		for other := v.First; other < v.First+v.Atoms && v.Exclusive(); other++ {
 			if other != l.Atom() && !known[other].Constant() {
 				known[other] = Never
@@ -158,4 +158,16 @@ func (p *Program) requirements() (required []Literal, known substitution) {
 		}
 	}
 	return required, known
+}
+
+func (p *Program) eachCommonCondition(rules []Rule, visit func(Literal)) {
+	if len(rules) == 0 {
+		return
+	}
+	for _, condition := range p.Body(&rules[0]) {
+		lacks := func(r Rule) bool { _, found := slices.BinarySearch(p.Body(&r), condition); return !found }
+		if !slices.ContainsFunc(rules[1:], lacks) {
+			visit(condition)
+		}
+	}
 }

@@ -211,6 +211,3 @@ func (s *Partition) Targets(part int) []int32 { return s.targets.At(int32(part))
 // Weighs reports whether the Z of a part is a factor of the whole's.
 // Every constraint is in exactly one such part.
 func (s *Partition) Weighs(part int) bool { return s.weighs[part] }
-
-// Nodes returns the number of variables and constraints that a part does not borrow.
-func (s *Partition) Nodes(part int) int { return len(s.seeds.At(int32(part))) }

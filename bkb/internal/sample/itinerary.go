@@ -18,6 +18,7 @@ type itinerary struct {
 	lazy       []bool // by variable: its atoms are resolved when they are asked for
 	steps      []step
 	checks     graph.Lists // by step: the constraints that it completes, as rules
+	watchers   graph.Lists // by lazy atom: the certain constraints that read it
 	bound      int         // the steps up to the last constraint
 }
 
@@ -64,6 +65,7 @@ func newItinerary(p *program.Program) *itinerary {
 	}
 	demand(p.Targets, none)
 	it.placeChecks(stepOf)
+	it.watchers = graph.Group(len(p.Owner), it.eachWatcher)
 	return it
 }
 
@@ -82,6 +84,16 @@ func (it *itinerary) literalsOf(v int32) []program.Literal {
 		literals[state] = program.Derived(it.Variables[v].First + int32(state))
 	}
 	return literals
+}
+
+func (it *itinerary) eachWatcher(add func(atom, rule int32)) {
+	for index := it.FirstConstraint(); int(index) < len(it.Rules); index++ {
+		for _, l := range it.Body(&it.Rules[index]) {
+			if it.Rules[index].Certain() && it.lazy[it.Owner[l.Atom()]] {
+				add(l.Atom(), index)
+			}
+		}
+	}
 }
 
 func (it *itinerary) placeChecks(stepOf []int32) {

@@ -55,43 +55,24 @@ func (w *walker) restart() {
 	}
 }
 
-func newLister(p *program.Program) *walker {
-	w := newWalker(newItinerary(p))
-	w.world, w.trail = make([]byte, len(p.Owner)), &trail{}
-	return w
-}
-
 // cost returns the work of making one world.
 func cost(p *program.Program) float64 { return float64(p.Size() + len(p.Owner) + 8*len(p.Tables) + 1) }
 
-// ListingCost returns about how much work [List] takes, or 0 if that may pass limit.
-// It is Knuth's estimate of the size of a tree, from random paths.
-func ListingCost(p *program.Program, limit float64) float64 {
-	const probes = 32
-	w, work := newLister(p), 0.0
-	w.trail.random = rand.New(rand.NewPCG(1, 1))
-	for range probes {
-		w.trail.forks, w.trail.next = w.trail.forks[:0], 0
-		w.restart()
-		w.walk(0, len(w.steps))
-		w.collect()
-		paths := 1.0
-		for _, f := range w.trail.forks {
-			paths *= float64(f.branches)
-		}
-		if work += paths * cost(p) / probes; work > limit {
-			return 0
-		}
+// List goes through every world of p, and returns exact results. It returns
+// nil if that would take more work than limit.
+func List(ctx context.Context, p *program.Program, limit float64) (*Result, error) {
+	paths := limit / cost(p)
+	if paths < 1 {
+		return nil, nil
 	}
-	return work
-}
-
-// List goes through every world of p, and returns exact results.
-func List(ctx context.Context, p *program.Program) (Result, error) {
-	w, t := newLister(p), newTally(len(p.Targets))
+	w, t := newWalker(newItinerary(p)), newTally(len(p.Targets))
+	if w.world = make([]byte, len(p.Owner)); w.seemsToHaveMore(paths) {
+		return nil, nil
+	}
+	w.trail = &trail{}
 	for more := true; more; more = w.trail.advance() {
-		if err := ctx.Err(); err != nil {
-			return Result{}, err
+		if paths--; paths < 0 || ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
 		w.restart()
 		w.walk(0, len(w.steps))
@@ -99,4 +80,25 @@ func List(ctx context.Context, p *program.Program) (Result, error) {
 		t.endFamily()
 	}
 	return t.result(1), nil
+}
+
+// seemsToHaveMore guesses the number of paths from random ones, as Knuth does for
+// a search tree. Their mean is mostly too low, so the highest guess counts.
+func (w *walker) seemsToHaveMore(paths float64) bool {
+	w.trail = &trail{random: rand.New(rand.NewPCG(1, 1))}
+	guess := 1.0
+	for probe := 0.0; probe < 8+min(guess, paths/256); probe++ {
+		w.trail.forks, w.trail.next = w.trail.forks[:0], 0
+		w.restart()
+		w.walk(0, len(w.steps))
+		w.collect()
+		own := 1.0
+		for _, f := range w.trail.forks {
+			own *= float64(f.branches)
+		}
+		if guess = max(guess, own); guess > 4*paths {
+			return true
+		}
+	}
+	return false
 }

@@ -69,10 +69,10 @@ func meetConstraints(ctx context.Context, w *walker, g *guide, size int) ([]part
 				return nil, ctx.Err()
 			}
 			if p := &particles[i]; !math.IsInf(p.logWeight, -1) {
-				w.world = p.world
+				w.world, w.lookahead = p.world, 0
 				w.walk(from, to)
 				p.logWeight += w.collect()
-				p.lookahead += g.lookahead(p.world, from, to)
+				p.lookahead += w.lookahead + g.lookahead(p.world, from, to)
 			}
 		}
 		if from = to; from < w.bound {

@@ -24,6 +24,7 @@ type messages struct {
 	prior     []chance  // by atom
 	unknown   []float64 // by variable: the prior of having no atom
 	belief    []float64 // by atom: its log odds
+	echo      []float64 // by atom: the part of those that comes from the node in hand
 	damping   float64
 
 	applies, conditions, before []chance // scratch
@@ -89,7 +90,7 @@ func newMessages(it *itinerary) (*messages, []int32) {
 	m := &messages{
 		itinerary: it, distance: make([]int32, it.parents.Len()), coins: make([]float64, len(it.Rules)),
 		inflow: make([]float64, atoms), prior: slices.Repeat([]chance{never}, atoms), belief: make([]float64, atoms),
-		unknown: make([]float64, len(it.Variables)),
+		echo: make([]float64, atoms), unknown: make([]float64, len(it.Variables)),
 	}
 	edges := 0
 	for i := range it.Rules {
@@ -173,14 +174,20 @@ func (m *messages) believe(node int32) {
 	}
 }
 
+// takeInHand works out the echoes of a node, whose rules must not hear each other.
+func (m *messages) takeInHand(node int32) {
+	m.eachEdge(node, func(_ int, atom int32) { m.echo[atom] = 0 })
+	m.eachEdge(node, func(edge int, atom int32) { m.echo[atom] += m.edges[edge] })
+}
+
 // readBody sets m.conditions to the chances of a rule's conditions, as its own node sees them, and returns that of all.
 func (m *messages) readBody(node, rule int32) chance {
 	all := surely
 	m.conditions = m.conditions[:0]
-	for at, l := range m.Body(&m.Rules[rule]) {
+	for _, l := range m.Body(&m.Rules[rule]) {
 		c := m.prior[l.Atom()]
 		if m.components.Of[m.Owner[l.Atom()]] != m.components.Of[node] {
-			c = fromLogOdds(m.belief[l.Atom()] - m.edges[m.firstEdge[rule]+at])
+			c = fromLogOdds(m.belief[l.Atom()] - m.echo[l.Atom()])
 		}
 		if l.Negated() {
 			c = c.not()
@@ -199,6 +206,7 @@ func (m *messages) predict(node int32) {
 	if int(node) >= len(m.Variables) {
 		return
 	}
+	m.takeInHand(node)
 	v := &m.Variables[node]
 	prior := m.prior[v.First:][:v.Atoms]
 	if v.Kind == program.Tabled {
@@ -210,7 +218,8 @@ func (m *messages) predict(node int32) {
 			for rule := from; rule < to; rule++ {
 				share = share.or(m.readBody(node, rule).and(m.coin(rule)))
 			}
-			prior[state] = share
+			total := share.yes + share.no // around a cycle, rounding errors would multiply
+			prior[state] = chance{share.yes / total, share.no / total}
 		}
 	}
 	if v.Kind == program.Choice {
@@ -225,6 +234,7 @@ func (m *messages) predict(node int32) {
 
 // explain sends the messages of a variable or a constraint to its parents.
 func (m *messages) explain(node int32) {
+	m.takeInHand(node)
 	if int(node) >= len(m.Variables) {
 		from, to := m.rulesOf(node)
 		m.explainRules(node, from, to, never)

@@ -39,7 +39,7 @@ type Interval struct{ P, Low, High float64 }
 
 const (
 	minSamples = 64
-	maxSamples = 1 << 20
+	maxSamples = 1 << 18
 	minIslands = 4 // populations that can run side by side
 	// A population takes no more memory than this.
 	maxIslandBytes = 1 << 27
@@ -48,7 +48,7 @@ const (
 )
 
 // Estimate samples p, which has no constant targets.
-func Estimate(ctx context.Context, p *program.Program, options Options) (Result, error) {
+func Estimate(ctx context.Context, p *program.Program, options Options) (*Result, error) {
 	e := estimator{itinerary: newItinerary(p), ctx: ctx, options: options}
 	samples := int(min(max(options.Work/cost(p), minSamples), maxSamples))
 	if options.Time > 0 {
@@ -56,11 +56,11 @@ func Estimate(ctx context.Context, p *program.Program, options Options) (Result,
 	}
 	best, err := e.chooseGuide(samples / trialShare)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	t, made, err := e.run(best, samples, minIslands)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	return t.result(made), nil
 }
@@ -97,7 +97,9 @@ func (e *estimator) affordable() int {
 	return samples
 }
 
-// chooseGuide tries following belief propagation fully, halfway and not at all.
+// chooseGuide tries following belief propagation more and less closely. It
+// takes the loosest guide that is not much worse than the best: one that is too
+// sure of itself overlooks worlds, and no interval would show it.
 func (e *estimator) chooseGuide(samples int) (*guide, error) {
 	if e.bound == 0 {
 		return nil, nil
@@ -106,20 +108,20 @@ func (e *estimator) chooseGuide(samples int) (*guide, error) {
 	if err != nil {
 		return nil, err
 	}
-	var best *guide
-	var bestTally *tally
-	for _, strength := range [...]float64{1, 0.5, 0} {
+	var chosen *guide
+	best := 0.0
+	for _, strength := range [...]float64{1, 0.75, 0.5, 0} {
 		g := messages.guide(strength)
 		t, _, err := e.run(g, samples, 1)
 		if err != nil {
 			return nil, err
 		}
-		// A guide that misses much of the weight can look precise, so the weight found counts too.
-		if best == nil || t.families()*min(1, 2*ratio(t, bestTally)) > bestTally.families()*min(1, 2*ratio(bestTally, t)) {
-			best, bestTally = g, t
+		// Few families can be luck, so those of a looser guide must be more than a handful.
+		if best = max(best, t.families()); chosen == nil || t.families() >= min(best, best/4+minFamilies) && best > 0 {
+			chosen = g
 		}
 	}
-	return best, nil
+	return chosen, nil
 }
 
 // run makes about this many worlds, in independent populations, and returns how many.

@@ -82,8 +82,8 @@ func (t *tally) logMean(samples int) float64 {
 	return math.Log(t.all.sum/float64(samples)) + t.logScale
 }
 
-func (t *tally) result(samples int) Result {
-	r := Result{LogZ: t.logMean(samples)}
+func (t *tally) result(samples int) *Result {
+	r := &Result{LogZ: t.logMean(samples)}
 	if t.all.sum == 0 {
 		return r
 	}
@@ -95,30 +95,27 @@ func (t *tally) result(samples int) Result {
 		if variance := (m.squares - 2*p*m.products + p*p*t.all.squares) / (t.all.sum * t.all.sum); variance > 0 && p*(1-p) > 0 {
 			n = min(n, p*(1-p)/variance)
 		}
-		r.Targets[i] = interval(p, n, t.families())
+		r.Targets[i] = interval(p, n, t.families(), float64(samples))
 	}
 	return r
 }
 
+// quantile is a little above the normal one for 99%, since the interval is only approximate.
+const quantile = 2.65
+
 // minFamilies is the fewest whose spread says anything.
 const minFamilies = 8
 
-// interval is Wilson's, with a correction for continuity, widened as Student's is where the variance rests on few families.
-func interval(p, n, families float64) Interval {
+// interval is Wilson's, with a correction for continuity. It is widened where
+// the variance rests on few families, as Student's is, and where the weights are
+// uneven, since the rare heavy ones then tend to be missing from it.
+func interval(p, n, families, samples float64) Interval {
 	if families < minFamilies {
 		return Interval{p, 0, 1}
 	}
-	z := 2.576 * (1 + 4/families)
+	z := quantile * (1 + 4/families + 0.2*max(0, 1-families/samples))
 	bound := func(p, sign float64) float64 {
 		return (p + z*z/(2*n) + sign*z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))) / (1 + z*z/n)
 	}
 	return Interval{p, max(0, min(p, bound(max(0, p-0.5/n), -1))), min(1, max(p, bound(min(1, p+0.5/n), 1)))}
-}
-
-// ratio compares the weights that two tallies of as many samples have found.
-func ratio(a, b *tally) float64 {
-	if b.all.sum == 0 {
-		return 1
-	}
-	return math.Exp(a.logMean(1) - b.logMean(1))
 }

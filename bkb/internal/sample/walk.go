@@ -29,6 +29,7 @@ type walker struct {
 
 	// The weight gained since the last call of collect is factor × exp(logWeight).
 	factor, logWeight float64
+	lookahead         float64 // what resolved atoms have added to the world's promise
 
 	chances, tilted []float64 // by value of the variable being drawn
 	resolver

@@ -76,6 +76,7 @@ func (b *builder) pack(f *Factor) states {
 	c := closer{words: b.matrixWords}
 	for i, r := range f.Rows {
 		key := table.at(int32(i))
+		key[0] = maskIf(r.Zero, usedZero)
 		for at, v := range f.Scope {
 			p := b.places[valueOf(v)]
 			key[p.word] |= uint64(r.Values[at]) << p.shift
@@ -138,6 +139,7 @@ func (b *builder) newJoiner(n *node) *joiner {
 		j.finished |= uint16(maskIf(u.asHead == total.asHead, p.mask))
 		j.ending |= uint16(maskIf(u.factors == total.factors, p.mask))
 	})
+	j.live[0] |= usedZero
 	j.prepare()
 	return j
 }
@@ -235,6 +237,9 @@ func (b *builder) check(ctx context.Context, forecast float64) error {
 
 // join returns the number of the state that two others make, or none if it can never count.
 func (b *builder) join(j *joiner, left, right []uint64) int32 {
+	if left[0]&right[0]&usedZero != 0 {
+		return none
+	}
 	key := b.key
 	for i, live := range j.live {
 		key[i] = (left[i] | right[i]) & live

@@ -56,18 +56,18 @@ func (s *schedule) graph() order.Graph {
 	return g
 }
 
-// paths returns orders that cross the graph breadth first from either end.
+// paths returns orders that push one frontier across the graph, from either end.
 // Joining two large tables costs the product of their justifications, which an
 // order chosen by the size of its cliques does not know; a path never does it.
 // Each starts with the narrow branches of found.
-func paths(g order.Graph, found order.Order) [][]int32 {
+func paths(g order.Graph, found order.Order) (all [][]int32) {
 	const narrow = 2
 	var branches, trunk []int32
-	inTrunk := make([]bool, len(g.Sizes))
+	scopes, inTrunk := slices.Clip(g.Scopes), make([]bool, len(g.Sizes))
 	for _, v := range found.Variables {
 		separator := found.Tree.Separator(v)
 		if !inTrunk[v] && len(separator) <= narrow {
-			branches = append(branches, v)
+			branches, scopes = append(branches, v), append(scopes, separator)
 			continue
 		}
 		trunk, inTrunk[v] = append(trunk, v), true
@@ -78,30 +78,68 @@ func paths(g order.Graph, found order.Order) [][]int32 {
 	if len(trunk) == 0 {
 		return nil
 	}
-	neighbours := neighbours(g)
-	var all [][]int32
-	far := trunk[0]
+	links := neighbours(scopes, inTrunk)
+	start := trunk[0]
 	for range 3 {
-		path, seen := slices.Clone(branches), make([]bool, len(g.Sizes))
-		for _, start := range append([]int32{far}, trunk...) {
-			if !seen[start] {
-				reached := neighbours.Reach([]int32{start}, seen)
-				path = append(path, slices.DeleteFunc(reached, func(v int32) bool { return !inTrunk[v] })...)
-			}
+		path := advance(&links, append([]int32{start}, trunk...))
+		if path == nil {
+			break
 		}
-		all, far = append(all, path), path[len(path)-1]
+		all, start = append(all, slices.Concat(branches, path)), path[len(path)-1]
 	}
 	return all
 }
 
-func neighbours(g order.Graph) graph.Lists {
-	return graph.Group(len(g.Sizes), func(add func(key, item int32)) {
-		for _, scope := range g.Scopes {
+// neighbours lists, for each chosen variable, the chosen ones that share a scope with it.
+func neighbours(scopes [][]int32, chosen []bool) graph.Lists {
+	holders := graph.Group(len(chosen), func(add func(key, item int32)) {
+		for index, scope := range scopes {
 			for _, v := range scope {
-				for _, other := range scope {
-					add(v, other)
-				}
+				add(v, int32(index))
 			}
 		}
 	})
+	links, listed := graph.NewLists(len(chosen), 0), slices.Repeat([]int32{none}, len(chosen))
+	for v := range int32(len(chosen)) {
+		for _, index := range holders.At(v) {
+			for _, other := range scopes[index] {
+				if chosen[v] && chosen[other] && listed[other] != v {
+					listed[other] = v
+					links.Add(other)
+				}
+			}
+		}
+		links.Close()
+	}
+	return links
+}
+
+// advance always takes the oldest of the variables on the frontier that add
+// the fewest to it. It returns nil if the frontier grows too long.
+func advance(links *graph.Lists, starts []int32) (path []int32) {
+	const maxFrontier = 48
+	var frontier []int32
+	reached, near := make([]bool, links.Len()), make([]int, links.Len())
+	reach := func(v int32) {
+		if !reached[v] {
+			reached[v], frontier = true, append(frontier, v)
+			for _, other := range links.At(v) {
+				near[other]++
+			}
+		}
+	}
+	fresh := func(v int32) int { return len(links.At(v)) - near[v] }
+	for _, start := range starts {
+		for reach(start); len(frontier) > 0; {
+			if len(frontier) > maxFrontier {
+				return nil
+			}
+			v := slices.MinFunc(frontier, func(a, b int32) int { return fresh(a) - fresh(b) })
+			path, frontier = append(path, v), slices.DeleteFunc(frontier, func(other int32) bool { return other == v })
+			for _, other := range links.At(v) {
+				reach(other)
+			}
+		}
+	}
+	return path
 }

@@ -82,6 +82,7 @@ type Run struct {
 	LogZ float64
 
 	circuit *Circuit
+	z       wide
 	values  []wide
 	slopes  []wide  // of LogZ, by each value
 	witness []int32 // by variable: one more than a factor that holds it
@@ -104,15 +105,16 @@ func (c *Circuit) Run(ctx context.Context, values []float64) (*Run, error) {
 	for _, sum := range of(c, all, c.last()) {
 		z.add(sum)
 	}
-	return &Run{LogZ: z.log(), circuit: c, values: all}, nil
+	return &Run{LogZ: z.log(), circuit: c, z: z, values: all}, nil
 }
 
 // Descend goes down the circuit, for Marginal and AddSlopes. The sum must not be 0.
 func (r *Run) Descend(ctx context.Context) error {
 	c := r.circuit
 	r.slopes = make([]wide, len(r.values))
-	z := of(c, r.values, c.last())[0]
-	of(c, r.slopes, c.last())[0] = wide{1 / z.fraction, -z.exponent}
+	for top := c.starts[c.last()]; top < len(r.slopes); top++ {
+		r.slopes[top] = wide{1 / r.z.fraction, -r.z.exponent}
+	}
 	for i := len(c.steps) - 1; i >= 0; i-- {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -16,6 +16,9 @@ type layout struct {
 	nonlinear   bool
 }
 
+// usedZero is the bit of the first word that is set in states made from a Zero row.
+const usedZero = 1
+
 // A place is a range of bits for a value. For a justification, shift is its row and column.
 type place struct {
 	word  int
@@ -32,19 +35,19 @@ func (l *layout) words() int {
 
 // newLayout colours the fields from the root down, so that those of one node never overlap.
 func newLayout(s *schedule) (*layout, error) {
-	l := &layout{places: make([]place, len(s.total)), valueWords: 1}
+	l := &layout{places: make([]place, len(s.total))}
 	for _, f := range s.model.Factors {
 		for _, r := range f.Rows {
 			l.nonlinear = l.nonlinear || slices.ContainsFunc(r.Clauses, func(c Clause) bool { return len(c.Body) > 1 })
 		}
 	}
-	var taken occupancy
+	taken := occupancy{values: []uint64{usedZero}}
 	for _, u := range s.nodes[len(s.nodes)-1].live {
 		l.places[u.field] = taken.fit(s.model.Sizes[u.field.variable()])
 	}
 	for _, n := range slices.Backward(s.nodes[s.unit():]) {
 		clear(taken.values)
-		taken.slots = 0
+		taken.values[0], taken.slots = usedZero, 0
 		for _, u := range n.live {
 			taken.add(u.field, l.places[u.field])
 		}
@@ -62,7 +65,7 @@ func newLayout(s *schedule) (*layout, error) {
 			l.matrixWords = max(l.matrixWords, slot/rowsPerWord+1)
 		}
 	}
-	l.valueWords = max(1, len(taken.values))
+	l.valueWords = len(taken.values)
 	return l, nil
 }
 

@@ -30,8 +30,11 @@ type node struct {
 	states, products float64
 }
 
-// maxLive is the most fields that a state may have.
-const maxLive = 1024
+const (
+	maxLive = 1024 // the most fields that a state may have
+	// A node with manyStates is joined before smaller ones add to the states of its partner.
+	manyStates = 300
+)
 
 // A schedule says in which order to multiply the factors. Its first nodes are
 // those, and then a unit; its last is the product of all.
@@ -39,6 +42,7 @@ type schedule struct {
 	model   *Model
 	total   []use // by field
 	nodes   []node
+	growth  float64 // of the justifications of a state, with each further one that is open
 	cost    float64
 	tooWide bool
 }
@@ -53,11 +57,28 @@ func newSchedule(m *Model, keep []int32) *schedule {
 		}
 		s.nodes = append(s.nodes, node{live: live, states: float64(len(m.Factors[i].Rows))})
 	}
+	s.growth = growth(m)
 	for _, v := range keep {
 		s.total[valueOf(v)].factors++
 	}
 	s.nodes = append(s.nodes, node{states: 1})
 	return s
+}
+
+// growth is that of partitions where all clauses run both ways, and nears that of preorders where none does.
+func growth(m *Model) float64 {
+	conditional := func(r Row) bool { return len(r.Clauses) > 0 && len(r.Clauses[0].Body) > 0 }
+	oneWay := func(r Row) bool { return conditional(r) && len(r.Clauses) == 1 && !r.Zero }
+	all, directed := 1.0, 0.0
+	for _, f := range m.Factors {
+		if slices.ContainsFunc(f.Rows, conditional) {
+			all++
+		}
+		if slices.ContainsFunc(f.Rows, oneWay) {
+			directed++
+		}
+	}
+	return 0.2 + 0.3*directed/all
 }
 
 func uses(f *Factor) []use {
@@ -77,7 +98,7 @@ func uses(f *Factor) []use {
 
 // fork returns a copy of a schedule that has no products yet.
 func (s *schedule) fork() *schedule {
-	return &schedule{model: s.model, total: s.total, nodes: append(make([]node, 0, cap(s.nodes)), s.nodes...)}
+	return &schedule{model: s.model, total: s.total, growth: s.growth, nodes: append(make([]node, 0, cap(s.nodes)), s.nodes...)}
 }
 
 func (s *schedule) unit() int32 { return int32(len(s.model.Factors)) }
@@ -112,6 +133,8 @@ func (s *schedule) multiply(left, right int32) int32 {
 		size := float64(s.model.Sizes[u.field.variable()])
 		if shared && u.field.isValue() {
 			n.products /= size
+		} else if shared {
+			n.products *= 1.6 // most states are those that need justifying, so values tell few apart
 		}
 		if u.factors == s.total[u.field].factors {
 			n.ending = append(n.ending, u.field)
@@ -119,7 +142,7 @@ func (s *schedule) multiply(left, right int32) int32 {
 		}
 		if n.live = append(n.live, u); !u.field.isValue() {
 			open++
-			size = 1 + 0.3*open // between the growth of partitions and that of preorders
+			size = 1 + s.growth*open
 		}
 		n.states = min(n.states*size, 1e100)
 	})
@@ -135,12 +158,18 @@ func (s *schedule) multiply(left, right int32) int32 {
 // ones, so that the large ones are gone through less often.
 func (s *schedule) multiplyAll(nodes []int32) int32 {
 	slices.SortStableFunc(nodes, func(a, b int32) int { return cmp.Compare(s.nodes[b].states, s.nodes[a].states) })
-	for n := len(nodes); n > 2 && s.values(nodes[n-1], nodes[n-2]) <= 2; n-- {
+	for n := len(nodes); n > 2 && (s.values(nodes[n-1], nodes[n-2]) <= 2 || s.values(nodes[n-1], s.unit()) <= 1); n-- {
 		nodes = append(nodes[:n-2], s.multiply(nodes[n-2], nodes[n-1]))
 	}
 	product := nodes[0]
-	for _, next := range nodes[1:] {
-		product = s.multiply(product, next)
+	for rest := nodes[1:]; len(rest) > 0; rest = rest[1:] {
+		// The node that brings the most new variables goes last, when the shared one leaves.
+		for i := 1; i < min(len(rest), 8); i++ {
+			if s.values(product, rest[i]) < s.values(product, rest[0]) && s.nodes[rest[0]].states < manyStates {
+				rest[0], rest[i] = rest[i], rest[0]
+			}
+		}
+		product = s.multiply(product, rest[0])
 	}
 	return product
 }

@@ -31,6 +31,9 @@ type Row struct {
 	Values  []int32
 	Weight  tape.Ref
 	Clauses []Clause
+	// Zero marks a row that weighs 0, and is there for its derivative. No
+	// first derivative depends on a product of two, so that is never formed.
+	Zero bool
 }
 
 // A Clause justifies Head once all of Body is justified. All are heads of some factor.
