@@ -115,6 +115,14 @@ func dots(points plotter.XYs, colour color.Color) *plotter.Scatter {
 	return &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: colour, Radius: 2.5, Shape: draw.CircleGlyph{}}}
 }
 
+// tenths labels an axis that runs from 0 to 1.
+func tenths() (ticks plot.ConstantTicks) {
+	for i := range 11 {
+		ticks = append(ticks, plot.Tick{Value: float64(i) / 10, Label: fmt.Sprint(float64(i) / 10)})
+	}
+	return ticks
+}
+
 // sample returns the points of a function at some places.
 func sample(places []float64, f func(float64) float64) plotter.XYs {
 	points := make(plotter.XYs, len(places))

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"image/color"
 	"math"
 	"slices"
 
@@ -22,9 +23,18 @@ func Fit(class string, histogram urns.Histogram, model urns.Model) *Chart {
 
 	title := fmt.Sprintf("%s: about %.0f correct labels, exponent %.2f", fitted(class, labelWidth/2), model.Correct.Size, model.Correct.Exponent)
 	upper := newPanel(title, "", "labels with that count")
-	correct := line(sample(counts, func(k float64) float64 { n, _ := model.Expected(k); return n }), blue)
-	wrong := line(sample(counts, func(k float64) float64 { _, n := model.Expected(k); return n }), orange)
-	all := line(sample(counts, func(k float64) float64 { a, b := model.Expected(k); return a + b }), paleBlue)
+	floor := lowest / 10
+	expected := func(colour color.Color, part func(correct, errors float64) float64) *plotter.Line {
+		points := sample(counts, func(k float64) float64 { return part(model.Expected(k)) })
+		// Points far below the panel would squeeze it, so they stay just out of sight.
+		for i := range points {
+			points[i].Y = max(points[i].Y, 0.9*floor)
+		}
+		return line(points, colour)
+	}
+	correct := expected(blue, func(correct, _ float64) float64 { return correct })
+	wrong := expected(orange, func(_, errors float64) float64 { return errors })
+	all := expected(paleBlue, func(correct, errors float64) float64 { return correct + errors })
 	all.Width = 4
 	seen := dots(observed, grey)
 	upper.Add(all, correct, wrong, seen)
@@ -32,12 +42,12 @@ func Fit(class string, histogram urns.Histogram, model urns.Model) *Chart {
 	upper.Legend.Add("expected", all)
 	upper.Legend.Add("correct", correct)
 	upper.Legend.Add("errors", wrong)
-	upper.Y.Min, upper.Y.Max = lowest/10, 2*upper.Y.Max
+	upper.Y.Min, upper.Y.Max = floor, 2*upper.Y.Max
 	logarithmic(&upper.Y)
 
 	lower := newPanel("", "times extracted", "probability of being correct")
 	lower.Add(line(sample(counts, model.Probability), blue))
-	lower.Y.Min, lower.Y.Max = 0, 1.02
+	lower.Y.Min, lower.Y.Max, lower.Y.Tick.Marker = 0, 1.02, tenths()
 	for _, p := range []*plot.Plot{upper, lower} {
 		p.X.Min, p.X.Max = least, most
 		logarithmic(&p.X)

@@ -35,6 +35,9 @@ func Density(title string, posterior estimate.Beta, threshold float64) *Chart {
 		p.Add(mark)
 		p.Legend.Add(fmt.Sprintf("P(p ≥ %g) = %.3g", threshold, posterior.Above(threshold)), mark)
 	}
+	if to-from > 0.5 {
+		p.X.Tick.Marker = tenths()
+	}
 	p.Legend.Left = posterior.Mean() > (from+to)/2
 	p.Y.Min, p.Y.Max = 0, 1.25*p.Y.Max // room for the legend
 	return &Chart{[][]*plot.Plot{{p}}, panelHeight}
@@ -70,7 +73,7 @@ func Intervals(title string, rows []Row) *Chart {
 		p.Add(line(plotter.XYs{{X: row.Interval[0], Y: y}, {X: row.Interval[1], Y: y}}, colour), dots(plotter.XYs{{X: row.Mean, Y: y}}, colour))
 		ticks = append(ticks, plot.Tick{Value: y, Label: label})
 	}
-	p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Width = ticks, 0, 0
+	p.X.Tick.Marker, p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Width = tenths(), ticks, 0, 0
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1, 0.5-float64(len(rows)), 0.5
 	return &Chart{[][]*plot.Plot{{p}}, vg.Length(frameHeight + rowHeight*len(rows))}
 }

@@ -22,13 +22,7 @@ func powerIntegral(a, low, high float64) float64 {
 func logGammaIntegral(a, low, high float64) float64 {
 	from, to := math.Exp(low), math.Exp(high)
 	if a >= 0.5 {
-		var part float64
-		if from > a {
-			part = mathext.GammaIncRegComp(a, from) - mathext.GammaIncRegComp(a, to)
-		} else {
-			part = mathext.GammaIncReg(a, to) - mathext.GammaIncReg(a, from)
-		}
-		return logGamma(a) + math.Log(max(part, 0))
+		return logGamma(a) + math.Log(max(gammaShare(a, from, to), 0))
 	}
 	// The series converges fast below the seam, and the continued fraction above it.
 	const seam, logSeam = 4, 2 * math.Ln2
@@ -40,6 +34,25 @@ func logGammaIntegral(a, low, high float64) float64 {
 		sum += upperGamma(a, max(from, seam)) - upperGamma(a, to)
 	}
 	return math.Log(max(sum, 0))
+}
+
+// gammaShare returns the weight that the gamma distribution of shape a has between two points.
+func gammaShare(a, from, to float64) float64 {
+	switch {
+	case from > a:
+		return mathext.GammaIncRegComp(a, from) - mathext.GammaIncRegComp(a, to)
+	case to < a:
+		return mathext.GammaIncReg(a, to) - mathext.GammaIncReg(a, from)
+	}
+	// Most ends lie so far out that their tails are lost in rounding.
+	share := 1.0
+	if a < from+7*math.Sqrt(from)+10 {
+		share -= mathext.GammaIncReg(a, from)
+	}
+	if to < a+7*math.Sqrt(a)+25 {
+		share -= mathext.GammaIncRegComp(a, to)
+	}
+	return share
 }
 
 const gammaTolerance = 1e-13

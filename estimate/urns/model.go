@@ -18,12 +18,14 @@ const MaxCutoff = 1000
 // UsualSettings returns a precision of 0.9, a million errors with the exponent 1, and no cutoff.
 func UsualSettings() Settings { return Settings{Precision: 0.9, Errors: Zipf{1e6, 1}, Cutoff: 1} }
 
-// No real class is quite Zipfian. One class in a hundred is therefore taken to
-// have a stray label, whose count is of any magnitude and nearly always right.
-// Without it, one count above the curve would decide the whole fit.
+// No real class is quite Zipfian, and two allowances are made for that.
 const (
+	// strayLabels is how many correct labels a class has whose count is of any
+	// magnitude. Without them, one count above the curve would decide the whole fit.
 	strayLabels = 0.01
-	strayErrors = 0.01 // the share of strays that are wrong
+	// lookalikes is the share of labels that are wrong though their count is that
+	// of a correct one. Without them, no pattern could speak against a high count.
+	lookalikes = 1e-4
 )
 
 // A Model is a Zipfian urn after some draws.
@@ -53,8 +55,8 @@ func (m Model) mixture() mixture {
 }
 
 func (m mixture) labels(k float64) (correct, errors float64) {
-	strays := strayLabels / (k * (1 + m.logDraws))
-	return m.correct.labels(k, m.logDraws) + (1-strayErrors)*strays, m.errors.labels(k, m.logDraws) + strayErrors*strays
+	correct = m.correct.labels(k, m.logDraws) + strayLabels/(k*(1+m.logDraws))
+	return (1 - lookalikes) * correct, m.errors.labels(k, m.logDraws) + lookalikes*correct
 }
 
 func (m mixture) logOdds(k float64) float64 {

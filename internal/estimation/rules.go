@@ -170,6 +170,11 @@ func (r *rulesResult) conclusions(c *classCounts) []reasoner.Trait {
 	})
 }
 
+func (r *rulesResult) chance(c *classCounts, t reasoner.Trait) bko.Chance {
+	trials := r.trials(c, t)
+	return bko.Counted(min(c.traits[t], trials), trials)
+}
+
 func negation(t reasoner.Trait) reasoner.Trait {
 	t.Negated = !t.Negated
 	return t
@@ -199,17 +204,22 @@ func (r *rulesResult) stateRules(ctx context.Context) error {
 			return cmp.Or(cmp.Compare(c.traits[b], c.traits[a]), byText(a.Object, b.Object))
 		})
 		for _, trait := range traits {
-			trials := r.trials(c, trait)
-			o.Rules = append(o.Rules, bko.Rule{
-				Conclusion: dl.Link(x, trait.Predicate, trait.Object), Conditions: []dl.Atom{dl.Member(x, class)},
-				Chance: bko.Counted(min(c.traits[trait], trials), trials),
-			})
+			if trait.Predicate != dl.In && r.isUniqueName(trait.Object) {
+				o.Declare(trait.Object, bko.UniqueName)
+			}
+			o.Rules = append(o.Rules, bko.Rule{Conclusion: dl.Link(x, trait.Predicate, trait.Object), Conditions: []dl.Atom{dl.Member(x, class)}, Chance: r.chance(c, trait)})
 		}
 		if len(o.Rules) > MaxRules {
 			return fmt.Errorf("there would be more than %d rules; narrow them with --class, --target or --min-support", MaxRules)
 		}
 	}
 	return r.describeRules(ctx)
+}
+
+// isUniqueName keeps a value distinct from the others just where the model had it so.
+func (r *rulesResult) isUniqueName(value dl.Term) bool {
+	ours, model := r.ontology.Terms, r.job.Model.Ontology()
+	return ours.Kind(value) == dl.Word || ours.Kind(value) == dl.IRI && model.Declared(model.Terms.Find(dl.IRI, ours.Text(value)))&bko.UniqueName != 0
 }
 
 func (r *rulesResult) describeRules(ctx context.Context) error {

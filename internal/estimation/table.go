@@ -68,6 +68,7 @@ func readText(path string, stdin io.Reader) ([]byte, error) {
 
 func (t table) addTo(ctx context.Context, l *ledger) error {
 	var cells []string
+	empty := t.Errorf("the table is empty: it has a header but no rows")
 	for t.Next() && ctx.Err() == nil {
 		count, err := t.rowCount()
 		if err != nil {
@@ -81,7 +82,7 @@ func (t table) addTo(ctx context.Context, l *ledger) error {
 	if err := cmp.Or(t.Err(), ctx.Err()); err != nil || cells != nil {
 		return err
 	}
-	return t.Errorf("the table is empty: it has a header but no rows")
+	return empty
 }
 
 func (t table) rowCount() (float64, error) {
