@@ -48,7 +48,8 @@ type Options struct {
 	// Engine, if not nil, lends the plans that it has made for other queries.
 	Engine *update.Engine
 	// Effort scales the work that may go into a proof. 0 means 1, which is some
-	// seconds. The search also ends before the context's deadline.
+	// seconds. Whatever the work done, the search for a proof ends after 30 seconds
+	// times any Effort above 1, or halfway to the context's deadline.
 	Effort float64
 }
 

@@ -15,7 +15,7 @@ type Workspace struct {
 
 // NewWorkspace allocates [Plan.Bytes] of memory.
 func (p *Plan) NewWorkspace() *Workspace {
-	w := &Workspace{plan: p, slots: make([]table.Table, p.slots), memory: table.Allocate(p.entries)}
+	w := &Workspace{plan: p, slots: make([]table.Table, p.slots), memory: make([]float64, p.entries)}
 	w.slots[one] = table.Of([]float64{1})
 	return w
 }

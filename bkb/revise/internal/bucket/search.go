@@ -100,7 +100,7 @@ func (p *Plan) Search(ctx context.Context, tables [][]float64, goal Goal, limits
 func (s *search) computeBounds(inputs [][]float64, threads int) error {
 	p := s.plan
 	if s.tables == nil {
-		s.tables, s.memory = make([]table.Table, len(p.scopes)), table.Allocate(p.messages+p.scratch)
+		s.tables, s.memory = make([]table.Table, len(p.scopes)), make([]float64, p.messages+p.scratch)
 		s.tables[one], s.states = table.Of([]float64{1}), make([]int32, len(p.sizes))
 	}
 	for i, values := range inputs {
