@@ -23,7 +23,7 @@ func (r Runner) Contract(l *Loop, out, a, b *Table, memory []float64) {
 		a, b = b, a
 	}
 	out.values, out.form = memory[:l.entries], plain
-	clear(out.values)
+	r.zero(out.values)
 	slow := a.form != plain || b.form != plain
 	if slow {
 		out.spreadOut(0)
@@ -46,27 +46,40 @@ func (r Runner) Contract(l *Loop, out, a, b *Table, memory []float64) {
 	}
 }
 
+// zero uses all threads on a large table, because fresh memory is slow to touch.
+func (r Runner) zero(values []float64) {
+	if len(values) < 2*batchOperations {
+		clear(values)
+		return
+	}
+	r.shareOut(len(values), batchOperations, func(from, to int) { clear(values[from:to]) })
+}
+
 // inBatches shares out whole sums, so the result does not depend on the threads.
 func (r Runner) inBatches(l *Loop, out, a, b *Table) {
 	batch := max(1, batchOperations/(len(l.columns)*len(l.terms)))
-	share := (batch + l.tilesPerSum - 1) / l.tilesPerSum * l.tilesPerSum
+	sums := (batch + l.tilesPerSum - 1) / l.tilesPerSum
+	r.shareOut(l.tiles, sums*l.tilesPerSum, func(from, to int) {
+		for ; from < to && r.Context.Err() == nil; from += batch {
+			l.run(out, a, b, from, min(from+batch, to))
+		}
+	})
+}
+
+// shareOut covers [0, n) with ranges of one size, until the context is cancelled.
+func (r Runner) shareOut(n, size int, do func(from, to int)) {
 	var taken atomic.Int64
 	work := func() {
-		for {
-			from := int(taken.Add(int64(share))) - share
-			if from >= l.tiles {
+		for r.Context.Err() == nil {
+			from := int(taken.Add(1)-1) * size
+			if from >= n {
 				return
 			}
-			for end := min(from+share, l.tiles); from < end; from += batch {
-				if r.Context.Err() != nil {
-					return
-				}
-				l.run(out, a, b, from, min(from+batch, end))
-			}
+			do(from, min(from+size, n))
 		}
 	}
 	var others sync.WaitGroup
-	for range min(r.Threads, l.tiles/share) - 1 {
+	for range min(r.Threads, n/size) - 1 {
 		others.Go(work)
 	}
 	work()
