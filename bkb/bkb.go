@@ -150,6 +150,9 @@ func (b *BKB) Assume(i INode) {
 	b.variables[b.owners[i]].assumed = int32(b.State(i)) + 1
 }
 
+// Retract undoes [BKB.Assume].
+func (b *BKB) Retract(v Variable) { b.variables[v].assumed = 0 }
+
 // Assumed returns the I-node of v that was assumed, if any.
 func (b *BKB) Assumed(v Variable) (INode, bool) {
 	state := int(b.variables[v].assumed) - 1

@@ -116,7 +116,7 @@ func (g *grounder) addClash(i saturator.Instance) {
 
 // checkAssumption has the clashes grounded that an assumed fact takes part in, as it may be impossible.
 func (g *grounder) checkAssumption(assumed datalog.Fact) {
-	if assumed == 0 || !g.saturator.HasClashes() {
+	if !g.facts.IsCertain(assumed) || !g.saturator.HasClashes() {
 		return
 	}
 	if g.poisoned[assumed] != 0 {

@@ -58,6 +58,31 @@ type Distillation struct {
 	LeftOut bool
 }
 
+// Unobserved returns a piece's BKB as it would be without the observations that
+// were assumed instead, or nil where that makes no difference to what is consistent.
+func (d *Distillation) Unobserved(piece *Distilled) *bkb.BKB {
+	if d.Instead == len(d.Assumed) {
+		return nil
+	}
+	isObservation := func(ref Ref) bool { return ref.Kind() == AssumptionRef && ref.Index() >= d.Instead }
+	kb, hasClashes := piece.BKB.WithoutSNodes(), len(piece.Asserted) > 0
+	for _, assertion := range piece.Asserted {
+		if isObservation(assertion.Ref) {
+			kb.Retract(kb.Variable(assertion.Node))
+		}
+	}
+	for index, from := range piece.Instances {
+		if s := piece.BKB.SNode(index); !isObservation(from.Ref) {
+			kb.AddSNode(s)
+			hasClashes = hasClashes || s.Head == bkb.Contradiction
+		}
+	}
+	if !hasClashes {
+		return nil
+	}
+	return kb
+}
+
 // Distilled is a BKB together with what its parts mean.
 type Distilled struct {
 	Terms *dl.Terms
@@ -108,6 +133,25 @@ type Goal struct {
 	Clash int32
 	// Listed says that a pattern produced it, so it only counts if it can be true.
 	Listed bool
+}
+
+// VariableOf returns a variable whose states are a goal's true and false, or its
+// named variable. It adds one if those I-nodes belong to different variables.
+func (d *Distilled) VariableOf(goal Goal) bkb.Variable {
+	kb := d.BKB
+	v := kb.Variable(max(goal.True, goal.False))
+	if kb.Kind(v) == bkb.Categorical || (goal.True == kb.True(v) || goal.True == Never) && (goal.False == kb.False(v) || goal.False == Never) {
+		return v
+	}
+	v = kb.AddUnnamed(bkb.Hypothetical, 2)
+	d.Meanings = append(d.Meanings, Meaning{Kind: Junction})
+	for state, cause := range [2]bkb.INode{goal.True, goal.False} {
+		if cause != Never {
+			kb.AddSNode(bkb.SNode{Head: kb.INode(v, state), Weight: 1, Tail: []bkb.INode{cause}})
+			d.Instances = append(d.Instances, Instance{})
+		}
+	}
+	return v
 }
 
 // An Observation is a given statement.

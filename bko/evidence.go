@@ -16,7 +16,7 @@ func (q *inquiry) takeEvidence() error {
 		if a.Negated && (a.Predicate == dl.Is || a.Predicate == dl.SubClassOf) {
 			return &Error{Message: fmt.Sprintf("%s can be given, but not assumed", q.notation().Atom(a))}
 		}
-		q.assume(plainForm(q.Terms, a))
+		q.assume(plainForm(q.Terms, a), a.Predicate == dl.Is)
 	}
 	q.result.Instead = len(q.result.Assumed)
 	for _, a := range q.Given {
@@ -35,7 +35,7 @@ func (q *inquiry) takeEvidence() error {
 		}
 		for _, a := range q.causesAmong(unconcluded) {
 			q.observed = slices.DeleteFunc(q.observed, func(b dl.Atom) bool { return a == b })
-			q.assume(a)
+			q.assume(a, true) // doubtful, so that the BKB also tells what would be without it
 		}
 		if err := q.model.run(); err != nil {
 			return err
@@ -43,11 +43,11 @@ func (q *inquiry) takeEvidence() error {
 	}
 }
 
-func (q *inquiry) assume(a dl.Atom) {
+func (q *inquiry) assume(a dl.Atom, doubtful bool) {
 	if slices.Contains(q.result.Assumed, a) {
 		return
 	}
-	w := datalog.Warrant{Tag: NewRef(AssumptionRef, len(q.result.Assumed)).tag(), Doubtful: a.Predicate == dl.Is}
+	w := datalog.Warrant{Tag: NewRef(AssumptionRef, len(q.result.Assumed)).tag(), Doubtful: doubtful}
 	q.result.Assumed, q.assumesState = append(q.result.Assumed, a), q.assumesState || a.Predicate == dl.Is
 	rule := saturator.Rule{Head: a, Warrant: saturator.Warrant{Warrant: w}, Reversible: true, Universal: true}
 	if a.Predicate == dl.SubClassOf {

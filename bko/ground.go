@@ -44,10 +44,14 @@ func (q *inquiry) newGrounder() *grounder {
 			g.out.Observed = append(g.out.Observed, Observation{a, g.truthOf(q.prepare(a)).holds})
 		}
 	}
-	for _, a := range q.result.Assumed {
-		if a.Predicate == dl.Is {
+	for i, a := range q.result.Assumed {
+		switch {
+		case a.Predicate == dl.Is:
 			g.stateNode(a)
-		} else if a.Predicate != dl.SubClassOf {
+		case i >= q.result.Instead:
+			g.node(g.facts.Find(q.saturator.Conclusion(a)))
+			fallthrough
+		case a.Predicate != dl.SubClassOf:
 			g.checkAssumption(g.facts.Find(q.saturator.Conclusion(a)))
 		}
 	}

@@ -73,8 +73,13 @@ func (m *Model) Distil(ctx context.Context, request Request) (*Distillation, err
 			return nil, err
 		}
 	}
-	q.result.Incomplete = q.result.Incomplete || len(m.saturator.Gaps()) > q.gaps
+	q.noteGaps()
 	return q.result, ctx.Err()
+}
+
+// noteGaps records that the request, as it stands, goes beyond what the saturator is complete for.
+func (q *inquiry) noteGaps() {
+	q.result.Incomplete = q.result.Incomplete || len(q.saturator.Gaps()) > q.gaps || q.saturator.Truncated()
 }
 
 // probability returns the number that this request gives a rule or axiom.

@@ -252,11 +252,11 @@ func (f *specificityFinder) isStrict(specific clause, general *generalRule, matc
 	frozen, _ := f.freeze(statements)
 	shared := binding{}
 	for _, variable := range variablesOf(terms, general.conclusion) {
-		if t := match[variable]; terms.Kind(t) == dl.Variable {
+		t := match[variable]
+		if _, taken := shared[t]; !taken && terms.Kind(t) == dl.Variable {
 			shared[t] = frozen[variable]
-		} else {
-			frozen[variable] = t
 		}
+		frozen[variable] = shared.term(t)
 	}
 	wanted := shared.atoms(slices.DeleteFunc(slices.Clone(specific.conditions), isComparison))
 	entailed := false

@@ -7,6 +7,19 @@ import (
 	"github.com/bko/bko/dl"
 )
 
+// BySource lists the statements of each source.
+func (m *Model) BySource() [][]Ref {
+	o := m.ontology
+	refs := make([][]Ref, len(o.Sources))
+	for kind, count := range [...]int{RuleRef: len(o.Rules), AxiomRef: len(o.Axioms), TableRef: len(o.Tables)} {
+		for index := range count {
+			ref := NewRef(RefKind(kind), index)
+			refs[m.Origin(ref).Source] = append(refs[m.Origin(ref).Source], ref)
+		}
+	}
+	return refs
+}
+
 // Subset returns an ontology of just some statements of the model, and of the
 // assumptions that AssumptionRefs among them point to. Terms is the table that those are interned in.
 func (m *Model) Subset(refs []Ref, terms *dl.Terms, assumed []dl.Atom) *Ontology {

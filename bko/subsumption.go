@@ -79,10 +79,10 @@ func (q *inquiry) addMember(class dl.Term, kind dl.Kind, tested dl.Term) (member
 	if q.Terms.Kind(tested).IsExpression() {
 		q.planCases(dl.Member(member, tested))
 	}
-	q.result.Incomplete = q.result.Incomplete || len(q.saturator.Gaps()) > q.gaps
 	if err := q.model.run(); q.err == nil {
 		q.err = err
 	}
+	q.noteGaps()
 	return member, end
 }
 

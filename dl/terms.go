@@ -143,6 +143,11 @@ func (ts *Terms) Rewrite(t Term, replace func(Term) Term) Term {
 	for i, arg := range e.args {
 		args[i] = ts.Rewrite(arg, replace)
 	}
+	return ts.rebuild(&e, args)
+}
+
+// rebuild interns an expression like e with other arguments.
+func (ts *Terms) rebuild(e *entry, args []Term) Term {
 	if e.kind == Min || e.kind == Max || e.kind == Exactly {
 		return ts.shape(e.kind, e.number, args)
 	}

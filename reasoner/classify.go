@@ -14,6 +14,10 @@ func (m *Model) Classify(ctx context.Context, evidence Evidence) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	request.Questions = [][]dl.Atom{{dl.Link(request.Terms.Variable("class"), dl.SubClassOf, request.Terms.Variable("superclass"))}}
+	request.Questions = [][]dl.Atom{anySubsumption(request.Terms)}
 	return m.answer(ctx, request, 0)
+}
+
+func anySubsumption(terms *dl.Terms) []dl.Atom {
+	return []dl.Atom{dl.Link(terms.Variable("class"), dl.SubClassOf, terms.Variable("superclass"))}
 }

@@ -118,6 +118,34 @@ func (m *Model) believe(ctx context.Context, piece *bko.Distilled, more ...bkb.I
 	return b, m.nameTooLarge(err, piece)
 }
 
+// weighEvidence is believe for a piece of the inquiry.
+func (q *inquiry) weighEvidence(ctx context.Context, piece int, more ...bkb.INode) (*beliefs, error) {
+	b, err := q.model.believe(ctx, q.Pieces[piece], more...)
+	if err != nil {
+		return nil, err
+	}
+	return b, q.rebase(ctx, q.Pieces[piece], b)
+}
+
+// rebase counts against the evidence the worlds that were dropped as
+// contradictory only because an observation was assumed instead.
+func (q *inquiry) rebase(ctx context.Context, piece *bko.Distilled, b *beliefs) error {
+	unobserved := q.Unobserved(piece)
+	if unobserved == nil {
+		return nil
+	}
+	before, err := q.model.engine.Beliefs(ctx, unobserved, update.Query{}, q.model.updateOptions())
+	if err != nil {
+		return err
+	}
+	if len(b.Inconsistent) > 0 && len(before.Inconsistent) == 0 {
+		return update.ErrImpossibleEvidence
+	}
+	b.LogEvidence += b.LogConsistent - before.LogConsistent
+	b.LogConsistent, b.Exact = before.LogConsistent, b.Exact && before.Exact
+	return nil
+}
+
 func (b *beliefs) isState(i bkb.INode) bool {
 	return i >= 0 && b.piece.BKB.Kind(b.piece.BKB.Variable(i)) == bkb.Categorical
 }

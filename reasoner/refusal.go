@@ -54,7 +54,7 @@ func (q *inquiry) believe(ctx context.Context, piece int, more ...bkb.INode) (*b
 	if clash := q.Pieces[piece].EvidenceClash; clash != 0 {
 		return nil, q.clashError(ctx, q.Pieces[piece].Clashes[clash-1])
 	}
-	b, err := q.model.believe(ctx, q.Pieces[piece], more...)
+	b, err := q.weighEvidence(ctx, piece, more...)
 	switch {
 	case errors.Is(err, update.ErrImpossibleEvidence):
 		return nil, q.evidenceError(ctx)
@@ -179,7 +179,7 @@ func (q *inquiry) evidenceError(ctx context.Context) error {
 		}
 		smaller, err := q.model.inquire(ctx, request)
 		if err == nil {
-			_, err = q.model.believe(ctx, smaller.Pieces[0])
+			_, err = smaller.weighEvidence(ctx, 0)
 		}
 		return errors.Is(err, update.ErrImpossibleEvidence)
 	}

@@ -45,7 +45,7 @@ func (p *Program) Add(rule *Rule) {
 }
 
 func (p *Program) prepare(rule *Rule) {
-	rule.relations = make([]*relation, len(rule.Body))
+	rule.relations, rule.variables = make([]*relation, len(rule.Body)), len(rule.Names)
 	for i, a := range rule.Body {
 		rule.relations[i] = p.relation(a)
 		rule.variables = max(rule.variables, int(-a.Subject), int(-a.Object))

@@ -9,105 +9,127 @@ import (
 
 // spread puts everything that role leads to from a member of one class in another.
 func (s *Saturator) spread(w Warrant, from, role, to dl.Term) {
-	if to == dl.Thing {
-		return
-	}
-	if !s.isComplex(role) {
+	switch {
+	case to == dl.Thing:
+	case s.isComplex(role):
+		s.jump(w, s.image(imageKey{from: from, role: role}, nil), to)
+	default:
 		s.step(w, from, role, to)
-		return
 	}
-	end, ok := s.roles.automata[[2]dl.Term{from, role}]
-	if !ok {
-		end = s.newState()
-		put(s, &s.roles.automata, [2]dl.Term{from, role}, end)
-		s.roles.irregular = false
-		s.follow(Warrant{}, from, role, end, nil)
-		if s.roles.irregular {
-			// No automaton exists. The links themselves still serve between named individuals.
-			s.define(dl.Member(y, end), with(s.memberUnlessThing(x, from), s.closedLink(x, role, y))...)
-		}
-	}
-	s.imply(w, dl.Member(x, to), dl.Member(x, end))
 }
 
-// An automaton accepts the paths of links that imply one role. Its states are
-// classes, and a transition spreads one into the next along a link.
-type automaton struct {
-	role, start, end dl.Term
-	// inChain says that it was entered from inside a chain, not from a superrole.
+// An image is the class of what a role leads to from the members of another.
+// Images are the states of an automaton that accepts the paths of links which
+// imply the role, and paths with a common start share theirs.
+type imageKey struct {
+	from, role dl.Term
+	// hopsOnly leaves out the role's transitivity, where a loop around it covers that.
+	hopsOnly bool
+}
+
+// An enclosure is an image that is being built.
+type enclosure struct {
+	role dl.Term
+	// inChain says that the image it waits for is part of a chain, not of a subrole.
 	inChain bool
 }
 
-// follow connects two states by the automaton of role. Enclosing are the automata being built around it.
-func (s *Saturator) follow(w Warrant, from, role, to dl.Term, enclosing []automaton) {
-	s.followFrom(w, from, automaton{role: role}, to, enclosing)
+func (s *Saturator) image(key imageKey, enclosing []enclosure) dl.Term {
+	name, _ := s.roleName(key.role)
+	entry := s.entryOf(name)
+	at := slices.IndexFunc(enclosing, func(outer enclosure) bool { return outer.role == key.role })
+	// From everything, one hop reaches all that several do.
+	key.hopsOnly = entry.looped && (key.hopsOnly || at >= 0 || key.from == dl.Thing)
+	end, ok := s.roles.images[key]
+	if ok {
+		return end
+	}
+	end = s.newState()
+	put(s, &s.roles.images, key, end)
+	if at >= 0 && slices.ContainsFunc(enclosing[at:], func(between enclosure) bool { return between.inChain }) {
+		// No automaton exists. The links themselves still serve between named individuals.
+		s.gap(entry.tag, "role chains that depend on each other are not followed through anonymous individuals")
+		s.step(Warrant{}, key.from, key.role, end)
+		s.define(dl.Member(y, end), with(s.memberUnlessThing(x, key.from), s.closedLink(x, key.role, y))...)
+		return end
+	}
+	b := imageBuilder{s, key, entry, key.from, end, slices.Clip(enclosing), at >= 0}
+	b.build()
+	return end
 }
 
-func (s *Saturator) followFrom(w Warrant, from dl.Term, a automaton, to dl.Term, enclosing []automaton) {
-	if !s.isComplex(a.role) {
-		s.step(w, from, a.role, to)
-		return
+type imageBuilder struct {
+	*Saturator
+	imageKey
+	entry      *roleEntry
+	start, end dl.Term
+	enclosing  []enclosure
+	// repeated says that an equivalent role led back to this one, whose loops exist already.
+	repeated bool
+}
+
+func (b *imageBuilder) build() {
+	if !b.hopsOnly {
+		for _, w := range b.entry.transitive {
+			b.jump(w, b.end, b.ownStart())
+		}
 	}
-	if at := slices.IndexFunc(enclosing, func(outer automaton) bool { return outer.role == a.role }); at >= 0 {
-		if a.inChain || slices.ContainsFunc(enclosing[at+1:], func(between automaton) bool { return between.inChain }) {
-			s.roles.irregular = true
-			s.step(w, from, a.role, to)
+	var chains []inclusion
+	for _, chain := range b.entry.chains {
+		switch roles := b.oriented(chain.roles); {
+		case roles[0] == b.role:
+			if !b.repeated {
+				b.follow(chain.warrant, b.end, roles[1:], b.end)
+			}
+		case roles[len(roles)-1] != b.role:
+			chains = append(chains, inclusion{roles, chain.warrant})
+		case !b.repeated && b.from != dl.Thing:
+			b.follow(chain.warrant, b.ownStart(), roles[:len(roles)-1], b.ownStart())
+		}
+	}
+	b.step(Warrant{}, b.start, b.role, b.end)
+	for _, chain := range chains {
+		b.follow(chain.warrant, b.start, chain.roles, b.end)
+	}
+	_, covered := b.entry.certainlyTransitive()
+	covered = covered || b.hopsOnly
+	for _, sub := range b.entry.subroles {
+		// The links of a subrole are inherited already, so only what it implies is missing.
+		name, _ := b.roleName(sub.roles[0])
+		if below := b.entryOf(name); below.chained || below.looped && !covered {
+			key := imageKey{b.start, b.oriented(sub.roles)[0], covered}
+			b.jump(sub.warrant, b.image(key, append(b.enclosing, enclosure{role: b.role})), b.end)
+		}
+	}
+}
+
+// ownStart returns a start that a loop may lead back to without changing the class it was made from.
+func (b *imageBuilder) ownStart() dl.Term {
+	if b.start == b.from {
+		b.start = b.newState()
+		b.jump(Warrant{}, b.from, b.start)
+	}
+	return b.start
+}
+
+func (b *imageBuilder) oriented(chain []dl.Term) []dl.Term {
+	if _, inverted := b.roleName(b.role); inverted {
+		return b.reversed(chain)
+	}
+	return chain
+}
+
+// follow connects two states by a chain of roles.
+func (b *imageBuilder) follow(w Warrant, from dl.Term, chain []dl.Term, to dl.Term) {
+	enclosing := append(b.enclosing, enclosure{b.role, true})
+	for i, role := range chain {
+		if i == len(chain)-1 && !b.isComplex(role) {
+			b.step(w, from, role, to)
 			return
 		}
-		// Equivalent roles share their automaton.
-		s.jump(w, from, enclosing[at].start)
-		s.jump(w, enclosing[at].end, to)
-		return
+		from = b.image(imageKey{from: from, role: role}, enclosing)
 	}
-	a.start, a.end = s.newState(), s.newState()
-	if from == dl.Thing && w.isCertain() {
-		a.start = dl.Thing
-	}
-	s.jump(w, from, a.start)
-	s.jump(w, a.end, to)
-	s.build(a, append(enclosing[:len(enclosing):len(enclosing)], a))
-}
-
-func (s *Saturator) build(a automaton, enclosing []automaton) {
-	name, inverted := s.roleName(a.role)
-	entry := s.role(name)
-	oriented := func(chain []dl.Term) []dl.Term {
-		if inverted {
-			return s.reversed(chain)
-		}
-		return chain
-	}
-	s.step(Warrant{}, a.start, a.role, a.end)
-	for _, w := range entry.transitive {
-		s.jump(w, a.end, a.start)
-	}
-	_, covered := entry.certainlyTransitive()
-	for _, sub := range entry.subroles {
-		// The links of a subrole are inherited already, so only what it implies is missing.
-		subName, _ := s.roleName(sub.roles[0])
-		if below := s.role(subName); below.chained || below.looped && !covered {
-			s.follow(sub.warrant, a.start, oriented(sub.roles)[0], a.end, enclosing)
-		}
-	}
-	for _, chain := range entry.chains {
-		roles, from, to := oriented(chain.roles), a.start, a.end
-		if roles[0] == a.role {
-			roles, from = roles[1:], a.end
-		} else if roles[len(roles)-1] == a.role {
-			roles, to = roles[:len(roles)-1], a.start
-		}
-		for i, role := range roles {
-			next := to
-			if i < len(roles)-1 {
-				next = s.newState()
-			}
-			s.followFrom(chain.warrant, from, automaton{role: role, inChain: true}, next, enclosing)
-			from = next
-		}
-		if s.roles.irregular {
-			s.gap(chain.warrant.Tag, "role chains that depend on each other are not followed through anonymous individuals")
-		}
-	}
+	b.jump(w, from, to)
 }
 
 func (s *Saturator) newState() dl.Term { return s.terms.NewFresh(dl.Fresh, "") }

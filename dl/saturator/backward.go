@@ -85,7 +85,8 @@ func (s *Saturator) addMirror(r reversal) {
 // closed returns the form of a positive atom that holds whenever the statement does.
 func (s *Saturator) closed(a dl.Atom) dl.Atom {
 	if a.IsLink() {
-		return s.closedLink(a.Subject, a.Predicate, a.Object)
+		a = s.closedLink(a.Subject, a.Predicate, a.Object)
+		s.wantExcursions(a)
 	}
 	return a
 }

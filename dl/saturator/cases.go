@@ -18,11 +18,13 @@ const (
 // each alternative of a union holds of the original, and a supposition that
 // leads to a clash is refuted.
 type caseTables struct {
-	planned map[dl.Term]bool
-	byTerm  map[dl.Term]supposition
-	opened  map[openCase]bool
-	open    []openCase
-	copies  int
+	planned  map[dl.Term]bool
+	byTerm   map[dl.Term]supposition
+	opened   map[openCase]bool
+	compared map[[2]dl.Term]bool
+	// open waits until everything else has settled, which often makes it needless.
+	open   []func()
+	copies int
 }
 
 type supposition struct {
@@ -112,29 +114,23 @@ func (s *Saturator) plan(gate []dl.Atom, class dl.Term, isUnion bool) {
 	}
 	s.watch(Warrant{}, bindAll(gate, clash(x)), nil, func(m *datalog.Match) {
 		if open := (openCase{m.Value(x), class, isUnion}); once(s, &s.cases.opened, open) {
-			s.cases.open = append(s.cases.open, open)
+			s.cases.open = append(s.cases.open, func() { s.tryCase(open) })
 		}
 	})
 }
 
-// openCases makes the copies for the waiting cases, and reports whether there were any.
-func (s *Saturator) openCases() bool {
-	open := s.cases.open
-	s.cases.open = nil
-	for _, o := range open {
-		in, isCopy := s.cases.byTerm[o.node]
-		switch {
-		case in.depth >= maxCaseDepth || s.isCertain(clash(o.node)):
-		case o.isUnion:
-			// Unions that were open together are split in one order only.
-			if o.class > in.union || s.program.Find(dl.Member(in.original, o.class)) == 0 {
-				s.split(o.node, o.class, in.depth)
-			}
-		case !isCopy || in.union != dl.None && in.depth == 1:
-			s.refute(o.node, o.class, in.depth)
+func (s *Saturator) tryCase(o openCase) {
+	in, isCopy := s.cases.byTerm[o.node]
+	switch {
+	case in.depth >= maxCaseDepth || s.isCertain(clash(o.node)):
+	case o.isUnion:
+		// Unions that were open together are split in one order only.
+		if o.class > in.union || s.program.Find(dl.Member(in.original, o.class)) == 0 {
+			s.split(o.node, o.class, in.depth)
 		}
+	case !isCopy || in.union != dl.None && in.depth == 1:
+		s.refute(o.node, o.class, in.depth)
 	}
-	return len(open) > 0
 }
 
 func (s *Saturator) split(node, union dl.Term, depth int) {
@@ -203,23 +199,35 @@ func (s *Saturator) enableCases() {
 	s.relay(dl.Member(x, c), dl.Link(x, s.lastCase, y), agreed(y, c))
 }
 
-// restsOnSupposition reports whether some derivation of a fact about a copy uses
-// what was supposed of it. If none does, the original has the fact anyway, and
+// isIdleCase reports whether an instance carries something out of a copy that
+// does not rest on what was supposed of it. The original has that anyway, and
 // carrying it back would only close a cycle.
-func (s *Saturator) restsOnSupposition(f datalog.Fact) bool {
-	what := s.cases.byTerm[s.program.Atom(f).Subject]
-	supposed := s.program.Find(what.supposed)
-	seen := map[datalog.Fact]bool{f: true}
-	for open := []datalog.Fact{f}; len(open) > 0 && !seen[supposed]; {
-		f, open = open[len(open)-1], open[:len(open)-1]
-		s.program.Derivations(s.program.Atom(f), func(m *datalog.Match) {
-			for _, premise := range m.Facts {
-				if node := s.program.Atom(premise).Subject; !seen[premise] && node != what.original && s.isWitness(node) {
-					seen[premise] = true
-					open = append(open, premise)
-				}
+func (s *Saturator) isIdleCase(m *datalog.Match) bool {
+	if m.Rule.Mode&byCases != 0 {
+		return !s.restOnSupposition(s.cases.byTerm[s.program.Atom(m.Facts[0]).Subject], m.Facts[:1])
+	}
+	if head := m.Head(); isClash(head) {
+		what, isCopy := s.cases.byTerm[head.Subject]
+		return isCopy && len(m.Facts) > 0 && !s.restOnSupposition(what, m.Facts)
+	}
+	return false
+}
+
+func (s *Saturator) restOnSupposition(what supposition, facts []datalog.Fact) bool {
+	var (
+		supposed = s.program.Find(what.supposed)
+		seen     = map[datalog.Fact]bool{}
+		open     []datalog.Fact
+	)
+	reach := func(premises []datalog.Fact) {
+		for _, premise := range premises {
+			if node := s.program.Atom(premise).Subject; !seen[premise] && node != what.original && s.isWitness(node) {
+				seen[premise], open = true, append(open, premise)
 			}
-		})
+		}
+	}
+	for reach(facts); len(open) > 0 && !seen[supposed]; open = open[1:] {
+		s.program.Derivations(s.program.Atom(open[0]), func(m *datalog.Match) { reach(m.Facts) })
 	}
 	return seen[supposed]
 }

@@ -66,6 +66,7 @@ func (s *Saturator) add(cl clause) {
 	s.program.Add(rule)
 	if cl.mode&reversible != 0 {
 		s.reverse(rule)
+		s.addFactors(cl)
 	}
 }
 

@@ -33,7 +33,7 @@ type layerSource struct{ layer, node dl.Term }
 func (s *Saturator) closedLink(from, role, to dl.Term) dl.Atom {
 	a := s.link(from, role, to)
 	name := a.Predicate
-	switch entry := s.role(name); {
+	switch entry := s.entryOf(name); {
 	case !entry.looped:
 		a.Predicate = s.hopLayer(name)
 	case s.needsSubrolePaths(entry) || s.hasAllPaths(name):
@@ -57,7 +57,7 @@ func (s *Saturator) needsSubrolePaths(entry *roleEntry) bool {
 	_, covered := entry.certainlyTransitive()
 	return !covered && slices.ContainsFunc(entry.subroles, func(sub inclusion) bool {
 		name, _ := s.roleName(sub.roles[0])
-		return s.role(name).looped
+		return s.entryOf(name).looped
 	})
 }
 
@@ -72,7 +72,7 @@ func (s *Saturator) openLayer(l layer) (predicate dl.Term, isNew bool) {
 }
 
 func (s *Saturator) hopLayer(name dl.Term) dl.Term {
-	entry := s.role(name)
+	entry := s.entryOf(name)
 	if !entry.chained {
 		return name
 	}
@@ -82,7 +82,7 @@ func (s *Saturator) hopLayer(name dl.Term) dl.Term {
 	}
 	s.define(dl.Link(x, predicate, y), s.link(x, name, y))
 	for _, sub := range entry.subroles {
-		if below := s.link(x, sub.roles[0], y); s.role(below.Predicate).chained {
+		if below := s.link(x, sub.roles[0], y); s.entryOf(below.Predicate).chained {
 			below.Predicate = s.hopLayer(below.Predicate)
 			s.imply(sub.warrant, dl.Link(x, predicate, y), below)
 		}
@@ -109,7 +109,7 @@ func (s *Saturator) pathLayer(l layer, source dl.Term) dl.Term {
 		}
 		return dl.Link(from, predicate, to)
 	}
-	hop, entry, start := s.hopLayer(l.role), s.role(l.role), source
+	hop, entry, start := s.hopLayer(l.role), s.entryOf(l.role), source
 	if source == dl.None {
 		start = x
 	}

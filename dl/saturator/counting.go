@@ -88,16 +88,9 @@ func (s *Saturator) countWitnesses(member dl.Atom, n int, role, filler dl.Term) 
 	if n > maxCountedWitnesses {
 		return
 	}
-	// Two witnesses differ if a witness with both their cores cannot exist.
-	var compared map[[2]dl.Term]bool
 	s.watch(Warrant{}, with(filled(y), filled(z)...), ascending(y, z), func(m *datalog.Match) {
-		first, second := m.Value(y), m.Value(z)
-		if once(s, &compared, [2]dl.Term{first, second}) && s.spendCopy() {
-			s.deferred = append(s.deferred, func() {
-				merged := s.sharedWitness(with(s.witnesses.byTerm[first].core, s.witnesses.byTerm[second].core...))
-				s.relay(dl.Link(first, s.apart, second), clash(merged))
-			})
-		}
+		parent, first, second := m.Value(x), m.Value(y), m.Value(z)
+		s.cases.open = append(s.cases.open, func() { s.compare(parent, first, second) })
 	})
 	var body []dl.Atom
 	for i := 1; i <= n; i++ {
@@ -107,4 +100,13 @@ func (s *Saturator) countWitnesses(member dl.Atom, n int, role, filler dl.Term) 
 		}
 	}
 	s.relay(member, body...)
+}
+
+// compare has two witnesses of a parent found apart if a witness with both their cores cannot exist.
+func (s *Saturator) compare(parent, first, second dl.Term) {
+	if s.isReplaced(parent, first) || s.isReplaced(parent, second) || !once(s, &s.cases.compared, [2]dl.Term{first, second}) || !s.spendCopy() {
+		return
+	}
+	merged := s.sharedWitness(with(s.witnesses.byTerm[first].core, s.witnesses.byTerm[second].core...))
+	s.relay(dl.Link(first, s.apart, second), clash(merged))
 }

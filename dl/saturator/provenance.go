@@ -70,7 +70,7 @@ func (s *Saturator) Derivations(f datalog.Fact, visit func(Instance)) {
 		visit(Instance{Head: a, Warrant: w})
 	}
 	s.program.Derivations(a, func(m *datalog.Match) {
-		if m.Rule.Mode&mirror == 0 && (m.Rule.Mode&byCases == 0 || s.program.IsCertain(f) || s.restsOnSupposition(m.Facts[0])) {
+		if m.Rule.Mode&mirror == 0 && (s.program.IsCertain(f) || !s.isIdleCase(m)) {
 			visit(instanceOf(m))
 		}
 	})

@@ -2,20 +2,20 @@ package saturator
 
 import (
 	"github.com/bko/bko/dl"
+	"github.com/bko/bko/dl/datalog"
 )
 
 // roleBox holds the role hierarchy, filed under the name of the superrole.
 type roleBox struct {
 	byName map[dl.Term]*roleEntry
 	// layerOf maps the predicate of a layer of implied links to its role.
-	layerOf  map[dl.Term]dl.Term
-	layers   map[layer]dl.Term
-	sources  map[layerSource]bool
-	automata map[[2]dl.Term]dl.Term
+	layerOf map[dl.Term]dl.Term
+	layers  map[layer]dl.Term
+	sources map[layerSource]bool
+	images  map[imageKey]dl.Term
 	// inUse lists the roles that can have links, for the rules of equality.
-	inUse     []dl.Term
-	isInUse   map[dl.Term]bool
-	irregular bool
+	inUse   []dl.Term
+	isInUse map[dl.Term]bool
 }
 
 type roleEntry struct {
@@ -24,6 +24,8 @@ type roleEntry struct {
 	transitive []Warrant
 	// chained and looped say that a chain, or transitivity, lies at or below the role.
 	chained, looped bool
+	// tag is that of one of the axioms above, to blame for a gap.
+	tag datalog.Tag
 }
 
 // An inclusion puts a role, or a chain of them, below the role it is filed under.
@@ -34,7 +36,7 @@ type inclusion struct {
 
 var plainRole roleEntry
 
-func (s *Saturator) role(name dl.Term) *roleEntry {
+func (s *Saturator) entryOf(name dl.Term) *roleEntry {
 	if entry := s.roles.byName[name]; entry != nil {
 		return entry
 	}
@@ -44,7 +46,7 @@ func (s *Saturator) role(name dl.Term) *roleEntry {
 // isComplex reports whether the role has links that are only worked out on demand.
 func (s *Saturator) isComplex(role dl.Term) bool {
 	name, _ := s.roleName(role)
-	return s.role(name).chained || s.role(name).looped
+	return s.entryOf(name).chained || s.entryOf(name).looped
 }
 
 func (s *Saturator) inverse(role dl.Term) dl.Term { return s.terms.Expression(dl.Inverse, role) }
@@ -126,6 +128,9 @@ func (s *Saturator) include(w Warrant, chain []dl.Term, super dl.Term) {
 		chain = s.reversed(chain)
 	}
 	entry := s.editRole(name)
+	if len(chain) > 1 || entry.tag == 0 {
+		entry.tag = w.Tag
+	}
 	switch {
 	case len(chain) == 1:
 		entry.subroles = append(entry.subroles, inclusion{chain, w})
@@ -158,10 +163,10 @@ func (s *Saturator) shareTransitivity(twins []Axiom) (changed bool) {
 	for _, a := range twins {
 		for _, from := range a.Args {
 			fromName, _ := s.roleName(from)
-			w, ok := s.role(fromName).certainlyTransitive()
+			w, ok := s.entryOf(fromName).certainlyTransitive()
 			for _, to := range a.Args {
 				toName, _ := s.roleName(to)
-				if _, already := s.role(toName).certainlyTransitive(); ok && !already {
+				if _, already := s.entryOf(toName).certainlyTransitive(); ok && !already {
 					s.include(w, []dl.Term{toName, toName}, toName)
 					changed = true
 				}
@@ -184,7 +189,7 @@ func (s *Saturator) inheritComplexity() (changed bool) {
 	for _, entry := range s.roles.byName {
 		for _, sub := range entry.subroles {
 			name, _ := s.roleName(sub.roles[0])
-			if below := s.role(name); below.chained && !entry.chained || below.looped && !entry.looped {
+			if below := s.entryOf(name); below.chained && !entry.chained || below.looped && !entry.looped {
 				entry.chained, entry.looped = entry.chained || below.chained, entry.looped || below.looped
 				changed = true
 			}

@@ -31,12 +31,13 @@ type Saturator struct {
 	names   Names
 	vocabulary
 
-	classes   classTables
-	roles     roleBox
-	witnesses witnessTables
-	equality  equalityTables
-	backward  backwardTables
-	cases     caseTables
+	classes    classTables
+	roles      roleBox
+	witnesses  witnessTables
+	equality   equalityTables
+	backward   backwardTables
+	cases      caseTables
+	excursions excursionTables
 
 	// features are the groups of rules that were added because something needs them.
 	features map[feature]bool
@@ -149,7 +150,7 @@ func (s *Saturator) Run() error {
 			return err
 		}
 		// Each step waits for the ones before it, which often make it needless.
-		if !s.runDeferred() && !s.enableCongruence() && !s.meetDemands() && !s.openCases() {
+		if !runAll(&s.deferred) && !s.enableCongruence() && !s.meetDemands() && !s.traceExcursions() && !runAll(&s.cases.open) {
 			return nil
 		}
 	}
@@ -193,13 +194,14 @@ func (s *Saturator) HasIndividuals() bool {
 // state adds a fact that is true by definition.
 func (s *Saturator) state(a dl.Atom) { s.program.State(a, datalog.Warrant{}) }
 
-func (s *Saturator) runDeferred() bool {
-	deferred := s.deferred
-	s.deferred = nil
-	for _, do := range deferred {
+// runAll empties a queue of work, and reports whether there was any.
+func runAll(queue *[]func()) bool {
+	work := *queue
+	*queue = nil
+	for _, do := range work {
 		do()
 	}
-	return len(deferred) > 0
+	return len(work) > 0
 }
 
 func (s *Saturator) isWitness(t dl.Term) bool { return s.terms.Kind(t) == dl.Witness }

@@ -33,6 +33,8 @@ type witnessTables struct {
 	byCore map[string]dl.Term
 	// replaced holds the parents and witnesses for which a better witness exists.
 	replaced map[[2]dl.Term]bool
+	// vetted holds those for which a known individual was looked for.
+	vetted   map[[2]dl.Term]bool
 	demands  []demand
 	demanded map[demandKey]bool
 	// waiting are the rules that matter only once there is a witness.
@@ -127,13 +129,37 @@ func (s *Saturator) demand(m *datalog.Match, atom dl.Atom, other dl.Term) {
 
 // isMet reports whether a demand is met for certain, or will come again for a better witness.
 func (s *Saturator) isMet(d demandKey) bool {
-	if s.witnesses.replaced[[2]dl.Term{d.parent, d.witness}] || s.witnesses.replaced[[2]dl.Term{d.parent, d.other}] {
+	if s.isReplaced(d.parent, d.witness) || s.isReplaced(d.parent, d.other) {
 		return true
 	}
 	return s.witnesses.byTerm[d.other].depth == 0 && !slices.ContainsFunc(s.wanted(d), func(a dl.Atom) bool {
 		a.Subject = d.witness
 		return !s.isCertain(a)
 	})
+}
+
+func (s *Saturator) isReplaced(parent, witness dl.Term) bool {
+	return s.witnesses.replaced[[2]dl.Term{parent, witness}]
+}
+
+// hasKnownFiller reports whether a parent certainly has an individual that is all a witness is.
+// Whatever the witness could tell the parent, that individual tells it too.
+func (s *Saturator) hasKnownFiller(parent, witness dl.Term) bool {
+	core := s.witnesses.byTerm[witness].core
+	at := slices.IndexFunc(core, func(a dl.Atom) bool { return a.Predicate == s.edge })
+	for f := range s.program.Facts(s.link(parent, core[at].Object, dl.None)) {
+		link := s.program.Atom(f)
+		filler := link.Subject + link.Object - parent
+		if !slices.ContainsFunc(core, func(a dl.Atom) bool {
+			if a.Subject = filler; a.Predicate == s.edge {
+				a = s.link(parent, a.Object, filler)
+			}
+			return !s.isCertain(a)
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Saturator) wanted(d demandKey) []dl.Atom {
@@ -153,6 +179,8 @@ func (s *Saturator) meetDemands() bool {
 	for _, d := range s.witnesses.demands {
 		switch {
 		case s.isMet(d.demandKey):
+		case once(s, &s.witnesses.vetted, [2]dl.Term{d.parent, d.witness}) && s.witnesses.byTerm[d.witness].depth == 0 && s.hasKnownFiller(d.parent, d.witness):
+			put(s, &s.witnesses.replaced, [2]dl.Term{d.parent, d.witness}, true)
 		case d.rule.Doubtful || !s.program.AllCertain(d.premises[1:]) ||
 			s.witnesses.byTerm[d.witness].depth > 0 || s.witnesses.byTerm[d.other].depth > 0:
 			doubtful = append(doubtful, d)

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bko/bko/internal/render"
+	"github.com/bko/bko/internal/workspace"
 	"github.com/bko/bko/reasoner"
 )
 
@@ -39,6 +40,8 @@ type app struct {
 	options reasoner.Options
 	// progress is nil unless messages go to a terminal.
 	progress *progress
+	// workspace is set for an entry of the REPL. Its model stands in where no FILE is named.
+	workspace *workspace.Workspace
 }
 
 // A usageError is a wrong use of a command that only shows once its flags are read.
@@ -82,11 +85,12 @@ func (a *app) rootCommand() *cobra.Command {
 
 A FILE may be in the rule language (.bko), OWL or RDF in any common syntax, OBO,
 CSV or TSV, BIF, XMLBIF or a BKB format, gzip-compressed too, or - for standard
-input. Several files make one model.`,
+input. Several files make one model. With no command, bko starts the REPL.`,
 		Example:       `  bko query examples/pets.bko -q "?x in Pet"`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		RunE:          a.runREPL,
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.output.Results)
@@ -103,10 +107,13 @@ input. Several files make one model.`,
 
 	root.AddCommand(
 		a.queryCommand(),
+		a.reviseCommand(),
 		a.classifyCommand(),
+		a.fuseCommand(),
 		a.distillCommand(),
 		a.convertCommand(),
 		a.estimateCommand(),
+		a.replCommand(),
 	)
 	return root
 }
@@ -134,6 +141,9 @@ func (a *app) job(work func(ctx context.Context, args []string) error) func(*cob
 // modelJob is job for a command that works on the model which its arguments make.
 func (a *app) modelJob(work func(context.Context, *reasoner.Model) error) func(*cobra.Command, []string) error {
 	return a.job(func(ctx context.Context, files []string) error {
+		if len(files) == 0 && a.workspace != nil {
+			return a.workspace.View(func(model *reasoner.Model) error { return work(ctx, model.With(a.options)) })
+		}
 		if len(files) == 0 {
 			return usagef("name at least one FILE, or - for standard input")
 		}

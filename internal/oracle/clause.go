@@ -201,6 +201,14 @@ func (t *translator) conclude(c Class, x string, conditions []Atom) {
 		t.conclude(c.Operands[0], y, append(slices.Clone(conditions), c.Role.link(x, y)))
 	default:
 		t.add(t.literal(c, x), conditions...)
+		// An axiom with a complement on the right is a disjointness, whichever way round it is written.
+		if written := t.clauses[len(t.clauses)-1]; written.conclusion.Negated {
+			for _, step := range written.backward() {
+				if step.origin = disjointness; step.conclusion.Predicate == "in" {
+					t.clauses = append(t.clauses, step)
+				}
+			}
+		}
 	}
 }
 
