@@ -16,6 +16,7 @@ import (
 func sampling(work float64) *Engine {
 	e := NewEngine()
 	e.limits.operations, e.limits.products, e.limits.walks, e.limits.samples = 0, 0, 0, work
+	e.limits.cases, e.limits.tabulateAtEnd = 0, 0
 	return e
 }
 

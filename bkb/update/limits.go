@@ -19,6 +19,7 @@ type limits struct {
 	reduceFrom    int     // the table entries above which their zeros are used before planning
 	groupFrom     float64 // the operations above which groups of targets are tried
 	groupShare    float64 // of those operations, what the groups may take together
+	cases         int     // how deep a part may be split into cases
 	tabulate      float64 // the entries of a cycle that is made a table at once
 	tabulateAtEnd float64 // and of one that is, after the sparse engine has failed
 }
@@ -26,7 +27,8 @@ type limits struct {
 func defaultLimits() limits {
 	return limits{
 		operations: 2e10, products: 1e8, walks: 5e8, samples: 8e8,
-		conditionFrom: 200, reduceFrom: 2000, groupFrom: 2e7, groupShare: 0.5, tabulate: 256, tabulateAtEnd: 1 << 16,
+		conditionFrom: 200, reduceFrom: 2000, groupFrom: 2e7, groupShare: 0.5, cases: 4,
+		tabulate: 256, tabulateAtEnd: 1 << 16,
 	}
 }
 

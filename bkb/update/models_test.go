@@ -29,8 +29,8 @@ func (m *model) statements(n int) []bkb.INode {
 	return nodes
 }
 
-func (m *model) rule(weight float64, head bkb.INode, tail ...bkb.INode) int {
-	return m.AddSNode(bkb.SNode{Head: head, Weight: weight, Tail: tail})
+func (m *model) rule(weight float64, head bkb.INode, tail ...bkb.INode) {
+	m.AddSNode(bkb.SNode{Head: head, Weight: weight, Tail: tail})
 }
 
 // fact adds a statement with this probability.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/bko/bko/bkb/internal/jointree"
@@ -104,10 +105,7 @@ func (w *worker) prepare(p *program.Program) (task, error) {
 
 // keyFor starts a cache key with all that a plan depends on besides the model.
 func (w *worker) keyFor(m method, p *program.Program) []byte {
-	key := append(w.key[:0], byte(m), byte(w.options.Workers), 0)
-	if p.Tape != nil {
-		key[2] = 1
-	}
+	key := strconv.AppendBool(append(w.key[:0], byte(m), byte(w.options.Workers)), p.Tape != nil)
 	key = binary.LittleEndian.AppendUint64(key, math.Float64bits(w.limits.bytes))
 	return binary.LittleEndian.AppendUint64(key, math.Float64bits(w.limits.operations))
 }

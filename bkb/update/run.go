@@ -40,9 +40,8 @@ func (w *worker) run(l *ledger, j job, t task) (err error) {
 		return err
 	case math.IsInf(logZ, -1):
 		return ErrImpossibleEvidence
-	case len(j.p.Constraints()) > 0: // otherwise Z is 1, give or take rounding
-		l.count(j, logZ)
 	}
+	l.count(j, logZ)
 	return nil
 }
 

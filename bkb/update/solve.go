@@ -52,6 +52,11 @@ func (w *worker) solve(j job) error {
 	if t.feasible() && t.operations() < w.limits.groupFrom {
 		return w.run(&w.ledger, j, t)
 	}
+	if !t.feasible() {
+		if solved, err := w.solveByCases(j); solved || err != nil {
+			return err
+		}
+	}
 	groups := program.Group(j.p)
 	if worthwhile, err := w.survey(j, groups, t); err != nil {
 		return err

@@ -7,7 +7,8 @@
 //   - a join tree of dense tables, if it has no cycles or only small ones;
 //   - dynamic programming over sparse states, which handles recursion;
 //   - a list of its worlds, if it has few;
-//   - the same for each group of targets alone, which may need far less;
+//   - the same for each case of a statement that most rules read, or for each
+//     group of targets alone, which may need far less;
 //   - sequential Monte Carlo, whose answers are labelled and carry an interval.
 //
 // Parts of the same shape share one plan. Exact answers keep their relative

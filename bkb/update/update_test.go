@@ -51,7 +51,8 @@ func TestEnginesAgreeOnLargerModels(t *testing.T) {
 func TestRingOfInfluence(t *testing.T) {
 	// Someone stays clear unless led there from one side, which happens with r = 0.2 (0.3 + 0.7 r).
 	m := ring(1000)
-	want := 1 - 0.7*math.Pow(1-0.06/0.86, 2)
+	const r = 0.06 / 0.86
+	want := 1 - 0.7*(1-r)*(1-r)
 	for i, b := range m.solve(t, NewEngine()).Beliefs {
 		if !near(b.P, want) {
 			t.Fatalf("person %d has %v, want %v", i, b.P, want)
@@ -98,6 +99,31 @@ func TestHubsAreCopied(t *testing.T) {
 		// Two individuals alone make no hubs.
 		m.Targets, got.Beliefs = m.Targets[:30], got.Beliefs[:30]
 		checkSame(t, name, got, m.solve(t, NewEngine()))
+	}
+}
+
+func TestUncertainDisjointness(t *testing.T) {
+	const n, p = 40, 0.02
+	m := newModel(0)
+	axiom, classes := m.fact(0.9), m.statements(n)
+	for i, class := range classes {
+		m.rule(p, class)
+		for _, rival := range classes[:i] {
+			addAxiom(m.BKB, bkb.Contradiction, class, rival, axiom)
+		}
+	}
+	m.Targets = []bkb.INode{axiom, classes[0] + 1}
+	one := p * math.Pow(1-p, n-1)
+	atMostOne := math.Pow(1-p, n) + n*one
+	z, e := 0.9*atMostOne+0.1, NewEngine()
+	e.limits.products, e.limits.walks = 0, 0
+	got := m.solve(t, e)
+	if !near(got.Beliefs[0].P, 0.9*atMostOne/z) || !near(got.Beliefs[1].P, 0.9*(n-1)*one/z) || !near(got.LogConsistent, math.Log(z)) {
+		t.Errorf("got %+v", got)
+	}
+	if g, err := e.Derivatives(t.Context(), m.BKB, classes[0], nil, Options{}); err != nil ||
+		!near(g.SNodes[0], ((one-p)*z-(0.9*one+0.1*p)*(atMostOne-1))/(z*z)) {
+		t.Errorf("got %v, or a wrong derivative", err)
 	}
 }
 
@@ -229,7 +255,7 @@ func TestInconsistentParts(t *testing.T) {
 func TestMalformedInput(t *testing.T) {
 	for want, spoil := range map[string]func(m *model, a bkb.INode){
 		"not between 0 and 1": func(m *model, a bkb.INode) { m.rule(math.NaN(), a) },
-		"S-node 1 names":      func(m *model, a bkb.INode) { m.rule(1, a, 99) },
+		"of S-node 1 is not":  func(m *model, a bkb.INode) { m.rule(1, a, 99) },
 		"the query names":     func(m *model, _ bkb.INode) { m.Given = []bkb.INode{bkb.Contradiction} },
 		"table 0 must": func(m *model, _ bkb.INode) {
 			m.AddTable(bkb.Table{Variable: m.AddUnnamed(bkb.Categorical, 2), Weights: []float64{1}})

@@ -38,6 +38,9 @@ type unsolved struct {
 }
 
 func (l *ledger) count(j job, logZ float64) {
+	if len(j.p.Constraints()) == 0 {
+		return // Z is 1, give or take rounding
+	}
 	l.evidence += j.evidence * logZ
 	l.consistent += j.consistent * logZ
 }
@@ -56,6 +59,7 @@ type query struct {
 	options Options
 	limits  limits
 	memory  *semaphore.Weighted
+	depth   int // of cases within cases
 	beliefs []Belief
 	// slopes are the derivatives of the evidence's logarithm, by the Refs of the programs' tape.
 	slopes []float64

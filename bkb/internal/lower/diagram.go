@@ -44,7 +44,7 @@ func (l *lowerer) newDiagram(v int32, causes []cause) (*diagram, error) {
 	}
 	for i, parent := range parents {
 		rows, classes := float64(len(d.rows)), float64(len(d.classes))
-		if rows >= 4*classes && rows*remaining > plainTable && remaining > 2*classes && rows*classes <= l.options.Entries {
+		if rows >= 4*classes && rows*remaining > plainTable && remaining > 2*classes && rows*classes <= l.options.Entries && l.afford(rows*classes) {
 			d.compress(v)
 		}
 		if float64(len(d.rows))*float64(l.Sizes[parent]) > l.options.Entries {
@@ -165,7 +165,7 @@ func (d *diagram) compress(v int32) {
 
 // addTable adds the table over the scope and the variables own, given the entries of each class.
 func (d *diagram) addTable(entries [][]tape.Ref, own ...int32) error {
-	if float64(len(d.rows))*d.cells(own) > 4*d.options.Entries {
+	if size := float64(len(d.rows)) * d.cells(own); size > 4*d.options.Entries || !d.afford(size) {
 		return ErrTooLarge
 	}
 	table := take(&d.refs, len(d.rows)*int(d.cells(own)))[:0]

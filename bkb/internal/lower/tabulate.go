@@ -8,6 +8,13 @@ import (
 	"github.com/bko/bko/bkb/internal/tape"
 )
 
+const (
+	// The table of a cycle may take this many products for each of its cells.
+	productsPerCell = 128
+	// A cycle of no more cells than this is cheap however many there are.
+	smallCycle = 256
+)
+
 // tabulate sums out the justifications of a small cycle, which leaves one table.
 func (c *cycle) tabulate() (bool, error) {
 	var scope []int32
@@ -23,10 +30,13 @@ func (c *cycle) tabulate() (bool, error) {
 	if scope = slices.Compact(scope); c.cells(scope) > c.options.Tabulate || c.mayUnderflow() {
 		return false, nil
 	}
+	if cells := c.cells(scope); cells > smallCycle && !c.afford(productsPerCell*cells) {
+		return false, nil
+	}
 	alone := *c
 	alone.addCoins(false)
 	m := renumber(c.Sizes, scope, alone.factors)
-	circuit, err := sparse.Compile(c.ctx, m, sparse.Options{Products: 1e4 + 64*c.options.Tabulate, Bytes: 1e9, Keep: m.Order})
+	circuit, err := sparse.Compile(c.ctx, m, sparse.Options{Products: productsPerCell * max(c.cells(scope), smallCycle), Bytes: 1e9, Keep: m.Order})
 	if errors.Is(err, sparse.ErrTooLarge) {
 		return false, nil
 	} else if err != nil {

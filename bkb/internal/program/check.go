@@ -23,9 +23,9 @@ func check(kb *bkb.BKB, q Question) error {
 	for index := range kb.NumSNodes() {
 		switch s := kb.SNode(index); {
 		case improper(s.Weight):
-			return fmt.Errorf("S-node %d has the weight %v, which is not between 0 and 1", index, s.Weight)
+			return fmt.Errorf("the weight of S-node %d is %v, which is not between 0 and 1", index, s.Weight)
 		case slices.ContainsFunc(s.Tail, foreign) || slices.ContainsFunc(s.Unless, foreign) || s.Head != bkb.Contradiction && foreign(s.Head):
-			return fmt.Errorf("S-node %d names an I-node that is not among the %d of the BKB", index, kb.NumINodes())
+			return fmt.Errorf("an I-node of S-node %d is not among the %d of the BKB", index, kb.NumINodes())
 		case s.Head == bkb.Contradiction:
 		case tabled[kb.Variable(s.Head)]:
 			return fmt.Errorf("%s has both a table and S-node %d", kb.Name(kb.Variable(s.Head)), index)

@@ -112,3 +112,17 @@ func drop(rules []Rule) bool {
 	}
 	return len(rules) > 0
 }
+
+// Dominant returns a literal of the atom that the most rules read, if a quarter of all do.
+func (p *Program) Dominant() (Literal, bool) {
+	readers := make([]int, len(p.Owner))
+	var most Literal
+	for i := range p.Rules {
+		for _, l := range p.Body(&p.Rules[i]) {
+			if readers[l.Atom()]++; readers[l.Atom()] > readers[most.Atom()] {
+				most = Derived(l.Atom())
+			}
+		}
+	}
+	return most, len(readers) > 0 && readers[most.Atom()] > max(1, len(p.Rules)/4)
+}

@@ -106,7 +106,7 @@ func (p *Program) sortRules() {
 		first[i] += first[i-1]
 	}
 	if sorted {
-		p.Rules, p.firstRule = kept, append(first[:0], first[1:]...)
+		p.Rules, p.firstRule = kept, slices.Delete(first, 0, 1)
 		return
 	}
 	p.Rules, p.firstRule = make([]Rule, len(kept)), first
