@@ -114,6 +114,7 @@ input. Several files make one model. With no command, bko starts the REPL.`,
 		a.convertCommand(),
 		a.estimateCommand(),
 		a.replCommand(),
+		a.serveCommand(),
 	)
 	return root
 }
