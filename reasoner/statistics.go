@@ -137,7 +137,7 @@ func (m *Model) namedEntity(name, form string) (dl.Term, error) {
 	if err != nil {
 		return dl.None, err
 	}
-	entity := traitOf(request.Questions[0][0]).target()
+	entity := traitOf(request.Questions[0][0]).Target()
 	if len(request.Questions[0]) > 1 || !request.Terms.Kind(entity).IsName() {
 		return dl.None, fmt.Errorf("%s is not the name of a class or a role", name)
 	}
@@ -146,8 +146,8 @@ func (m *Model) namedEntity(name, form string) (dl.Term, error) {
 
 func traitOf(a dl.Atom) Trait { return Trait{a.Predicate, a.Object, a.Negated} }
 
-// target returns the class of a membership, and the role of a link.
-func (t Trait) target() dl.Term {
+// Target returns the class of a membership, and the role of a link.
+func (t Trait) Target() dl.Term {
 	if t.Predicate == dl.In {
 		return t.Object
 	}
@@ -215,7 +215,7 @@ func (s *surveyor) count(findings []finding) error {
 		}
 		class.Members += member.probability
 		for _, other := range findings {
-			switch target := other.trait.target(); {
+			switch target := other.trait.Target(); {
 			case !among(s.targets, target) || other.trait.Predicate == dl.In && target == class.Class:
 			case member.probability == 1 || other.probability == 1:
 				class.Traits[other.trait] += member.probability * other.probability
@@ -234,7 +234,7 @@ func (s *surveyor) count(findings []finding) error {
 // a class has for certain. It returns none if the class can have no new member.
 func (m *Model) Implied(ctx context.Context, class dl.Term) (map[Trait]bool, error) {
 	terms := m.Ontology().Terms.Fork()
-	member, y := terms.Word("\x00"), terms.Variable("y") // a name that no file has
+	member, y := terms.Word("\x00"), terms.Variable("y") // a name that no file will have
 	result, err := m.answer(ctx, bko.Request{
 		Terms:     terms,
 		Assume:    []dl.Atom{dl.Member(member, class)},

@@ -106,7 +106,7 @@ func (j Categories) Run(ctx context.Context) (Result, error) {
 	}
 	r.noteMissing(0, "left out")
 	for i := range columns {
-		if r.columns = append(r.columns, r.vocabulary(i)); len(r.columns[i].names) == 0 {
+		if r.columns = append(r.columns, r.vocabulary(i, categoryKey)); len(r.columns[i].names) == 0 {
 			return nil, fmt.Errorf("the column %q has only missing values", columns[i])
 		}
 		if i > 0 {

@@ -220,17 +220,25 @@ func TestAwkwardTermsLoadAgain(t *testing.T) {
 
 func TestTableAsItIsReallySaved(t *testing.T) {
 	r := run(t, Categories{Outcome: "status", Input: tableOf(t,
-		"description,status", "\"two\nlines\",Steaming", "x,steaming", "\"a, \"\"b\"\"\n\nc\",Steaming", "x,NA", "x,", "x,At  anchor", "x,at\u00a0anchor", "x,Cafe\u0301", "x,CAFÉ", "x,Café",
+		"description,status", "\"two\nlines\",Steaming", "x,steaming", "\"a, \"\"b\"\"\n\nc\",Steaming", "x,NA", "x,", "x,At  anchor", "x,at\u00a0anchor", "x,Cafe\u0301", "x,CAFÉ", "x,Café", "x,Ｃａｆé", "x,Steaming.",
 	)}).(*categoriesResult)
 	got := map[string]float64{}
 	for _, k := range r.Cells[0].Categories {
 		got[k.Name] = k.Count
 	}
-	if want := map[string]float64{"Steaming": 3, "At anchor": 2, "Café": 3}; !reflect.DeepEqual(got, want) {
+	if want := map[string]float64{"Steaming": 4, "At anchor": 2, "Café": 4}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	if !slices.Contains(r.Notices, "2 observations with a missing status: left out") {
 		t.Errorf("notices: %q", r.Notices)
+	}
+}
+
+func TestRowOfTotals(t *testing.T) {
+	for rows, want := range map[string]float64{"a,2\nb,3\nTotal,5": 5, "partial,2\nnone,3\ntotal,4": 9} {
+		if got := run(t, Categories{Outcome: "loss", Input: tableOf(t, "loss,n", rows)}).(*categoriesResult).Cells[0].Observations; got != want {
+			t.Errorf("%q: %v observations, want %v", rows, got, want)
+		}
 	}
 }
 
@@ -255,20 +263,21 @@ func TestBadTables(t *testing.T) {
 		`input: the table is empty`:                                 categories(""),
 		`input:1: the table is empty: it has a header but no rows`:  categories("type,count"),
 		`the column "type" has only missing values`:                 categories("type,count", "NA,3"),
-		`every count is 0`:                 categories("type,count", "a,0"),
-		`the column "Type" is named twice`: Categories{Input: tableOf(t, "type,x", "a,b"), Outcome: "type", By: []string{"Type"}},
-		`--joint-only`:                     Categories{Input: tableOf(t, wide...), Outcome: "type", By: []string{"a", "b", "c"}},
-		`input:2: in the column "day", "01/02/2024" is not a date`: Categories{Input: tableOf(t, "type,day", "a,01/02/2024"), Outcome: "type", Period: "day", Per: Year},
-		`no cell has observations in two successive periods`:       Categories{Input: tableOf(t, "type,year", "a,2024"), Outcome: "type", Period: "year"},
-		`input:1: there is no column "class"`:                      extractions("label,count", "a,3"),
-		`input:2: there is no column "count"; use --count "times"`: extractions("label,class,times", "a,B,3"),
-		`input:2: in the column "count", the count -1 is negative`: extractions("a,B,3", "b,B,-1"),
-		`input:2: the pattern in the column "pattern" is missing`:  extractions("label,class,pattern", "a,B,"),
-		`there are no counts in this file`:                         from("P(a in B) = 0.5"),
-		"these counts are for `estimate proportion`":               from(`#: 0 "proportion" "" "outcome"`),
-		`these counts are by colour, not by type`:                  from(`#: 0 "categories" "" "colour"`),
-		`the file should end in 2 counts but has 1`:                from("#: 2 \"categories\" \"\" \"type\"\n#: 1 \"a\""),
-		`input:2: this line of counts is damaged`:                  from("#: 1 \"categories\" \"\" \"type\"\n#: 1 \"a"),
+		`2.000 is not a whole number`:                               categories("type,count", "a,2.000"),
+		`every count is 0`:                                          categories("type,count", "a,0"),
+		`the column "Type" is named twice`:                          Categories{Input: tableOf(t, "type,x", "a,b"), Outcome: "type", By: []string{"Type"}},
+		`--joint-only`:                                              Categories{Input: tableOf(t, wide...), Outcome: "type", By: []string{"a", "b", "c"}},
+		`input:2: in the column "day", "01/02/2024" is not a date`:  Categories{Input: tableOf(t, "type,day", "a,01/02/2024"), Outcome: "type", Period: "day", Per: Year},
+		`no cell has observations in two successive periods`:        Categories{Input: tableOf(t, "type,year", "a,2024"), Outcome: "type", Period: "year"},
+		`input:1: there is no column "class"`:                       extractions("label,count", "a,3"),
+		`input:2: there is no column "count"; use --count "times"`:  extractions("label,class,times", "a,B,3"),
+		`input:2: in the column "count", the count -1 is negative`:  extractions("a,B,3", "b,B,-1"),
+		`input:2: the pattern in the column "pattern" is missing`:   extractions("label,class,pattern", "a,B,"),
+		`there are no counts in this file`:                          from("P(a in B) = 0.5"),
+		"these counts are for `estimate proportion`":                from(`#: 0 "proportion" "" "outcome"`),
+		`these counts are by colour, not by type`:                   from(`#: 0 "categories" "" "colour"`),
+		`the file should end in 2 counts but has 1`:                 from("#: 2 \"categories\" \"\" \"type\"\n#: 1 \"a\""),
+		`input:2: this line of counts is damaged`:                   from("#: 1 \"categories\" \"\" \"type\"\n#: 1 \"a"),
 	} {
 		if _, err := j.Run(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -339,6 +348,40 @@ func TestRulesFromIndividuals(t *testing.T) {
 		result := ask(t, compile(t, axioms+rulesOf(t, job)), query)
 		if got := result.Answers[0].True; math.Abs(got-c.want) > 1e-9 || result.Contradiction > 0 {
 			t.Errorf("%+v: got %v, leaving out %v\n%s", c, got, result.Contradiction, rulesOf(t, job))
+		}
+	}
+}
+
+// Rules for every pair of classes would feed each other, and no override would hold.
+func TestRulesChosenUnaskedKeepTheirNumbers(t *testing.T) {
+	members := func(n int, classes ...string) (facts string) {
+		for i := range n {
+			for _, class := range classes {
+				facts += fmt.Sprintf("%s%d in %s\n", strings.Join(classes, "_"), i, class)
+			}
+		}
+		return facts
+	}
+	flock := members(7, "Sparrow", "Flies") + members(1, "Sparrow") + members(3, "Penguin")
+	pets := members(6, "Dog", "Pet") + members(2, "Dog") + members(2, "Cat", "Pet") + members(3, "Cat")
+	for _, c := range []struct {
+		axioms, facts, class, conclusion string
+		want                             float64
+	}{
+		{"Penguin subClassOf Bird; Sparrow subClassOf Bird", flock, "Penguin", "Flies", 1.0 / 5},
+		{"Penguin subClassOf Bird; Sparrow subClassOf Bird", flock, "Sparrow", "Flies", 8.0 / 10},
+		{"Penguin subClassOf Bird; Sparrow subClassOf Bird; Bird subClassOf Animal", flock, "Bird", "Flies", 8.0 / 13},
+		{"", pets, "Dog", "Pet", 7.0 / 10},
+		{"Dog equivalentTo Hound", pets, "Hound", "Pet", 7.0 / 10},
+		{"Dog subClassOf Animal; Cat subClassOf Animal", pets, "Dog", "Pet", 7.0 / 10},
+		{"Dog subClassOf Animal; Cat subClassOf Animal; Pet subClassOf Animal", pets, "Dog", "Pet", 7.0 / 10},
+		{"Dog subClassOf Animal; Cat subClassOf Animal; Cat disjointWith Dog", members(6, "Dog") + members(2, "Cat"), "Animal", "Dog", 7.0 / 10},
+	} {
+		axioms := strings.ReplaceAll(c.axioms, "; ", "\n") + "\n"
+		rules := rulesOf(t, Rules{Model: compile(t, axioms+c.facts)})
+		query := reasoner.Query{Questions: []string{"new in " + c.conclusion}, Evidence: reasoner.Evidence{Assume: []string{"new in " + c.class}}}
+		if got := ask(t, compile(t, axioms+rules), query).Answers[0].True; math.Abs(got-c.want) > 1e-9 {
+			t.Errorf("under %s, a new %s is in %s with %v, want %v\n%s", c.axioms, c.class, c.conclusion, got, c.want, rules)
 		}
 	}
 }

@@ -132,7 +132,9 @@ func (j Extractions) Run(ctx context.Context) (Result, error) {
 func (r *extractionsResult) gather() error {
 	r.noteMissing(labelColumn, "left out")
 	r.noteMissing(classColumn, "left out")
-	labels, classes, patterns := r.vocabulary(labelColumn), r.vocabulary(classColumn), r.vocabulary(patternColumn)
+	labels, classes, patterns := r.vocabulary(labelColumn, folded), r.vocabulary(classColumn, folded), r.vocabulary(patternColumn, categoryKey)
+	r.noteFullStops(labels)
+	r.noteFullStops(classes)
 	if len(patterns.names) > 0 && slices.Contains(patterns.byEntry, missing) && r.job.Model == Urns && !r.job.OneUrn {
 		return errors.New("some of the counts are by pattern and some are not; add them up with --one-urn")
 	}

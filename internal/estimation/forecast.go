@@ -93,7 +93,7 @@ func (r *categoriesResult) forecastPeriods(ctx context.Context) error {
 func (r *categoriesResult) countPeriods() ([]string, map[slot]estimate.Counts, error) {
 	column := len(r.columns)
 	r.noteMissing(column, "left out of the forecast")
-	periods := r.vocabulary(column)
+	periods := r.vocabulary(column, categoryKey)
 	order, told := chronology(periods)
 	names, position := make([]string, len(order)), make([]int, len(order))
 	for i, period := range order {

@@ -58,11 +58,13 @@ type estimatedRule struct {
 }
 
 type classCounts struct {
+	// above are the classes with members that this one is strictly below.
+	above   []*classCounts
 	members float64
 	traits  map[reasoner.Trait]float64
 	// implied is what the axioms say of every member.
 	implied map[reasoner.Trait]bool
-	// stated are the traits that the counts call for a rule about.
+	// stated are the traits that get a rule.
 	stated map[reasoner.Trait]bool
 }
 
@@ -128,48 +130,6 @@ func (r *rulesResult) findImplied(ctx context.Context) error {
 	return nil
 }
 
-// choose leaves out what the axioms settle, and the roles that tell members apart rather than describe them.
-func (r *rulesResult) choose() {
-	identifying, weak := map[string]bool{}, 0.0
-	for _, c := range r.classes {
-		shared := map[dl.Term]bool{dl.In: true}
-		for trait, count := range c.traits {
-			shared[trait.Predicate] = shared[trait.Predicate] || trait.Object != dl.None && count > 1
-		}
-		for trait, count := range c.traits {
-			switch {
-			case trait.Negated || trait.Object == dl.None || c.implied[trait] || count == 0:
-			case !shared[trait.Predicate] && len(r.job.Targets) == 0:
-				identifying[r.ontology.Terms.LocalName(trait.Predicate)] = true
-			case count < r.job.MinSupport:
-				weak++
-			default:
-				c.stated[trait] = true
-			}
-		}
-	}
-	if len(identifying) > 0 {
-		r.notef("no rule is written for a role in a class where no two members share its value, unless --target names it: %s", listed(slices.Sorted(maps.Keys(identifying))))
-	}
-	if weak > 0 {
-		r.notef("left out %s below the --min-support", counted(weak, "rule", "rules"))
-	}
-}
-
-// conclusions adds to the traits of a class those of its superclasses, even
-// without support: only a rule of their own keeps penguins from flying like other birds.
-func (r *rulesResult) conclusions(c *classCounts) []reasoner.Trait {
-	traits := maps.Clone(c.stated)
-	for above := range c.implied {
-		if superclass := r.classes[above.Object]; superclass != nil && above.Predicate == dl.In && !above.Negated {
-			maps.Copy(traits, superclass.stated)
-		}
-	}
-	return slices.DeleteFunc(slices.Collect(maps.Keys(traits)), func(t reasoner.Trait) bool {
-		return c.implied[t] || c.implied[negation(t)] || r.trials(c, t) == 0
-	})
-}
-
 func (r *rulesResult) chance(c *classCounts, t reasoner.Trait) bko.Chance {
 	trials := r.trials(c, t)
 	return bko.Counted(min(c.traits[t], trials), trials)
@@ -196,7 +156,7 @@ func (r *rulesResult) stateRules(ctx context.Context) error {
 	x, byText := o.Terms.Variable("x"), func(a, b dl.Term) int { return strings.Compare(termCell(o.Terms, a), termCell(o.Terms, b)) }
 	for _, class := range slices.SortedFunc(maps.Keys(r.classes), byText) {
 		c := r.classes[class]
-		traits := r.conclusions(c)
+		traits := slices.Collect(maps.Keys(c.stated))
 		slices.SortFunc(traits, func(a, b reasoner.Trait) int {
 			if a.Predicate != b.Predicate {
 				return byText(a.Predicate, b.Predicate)
