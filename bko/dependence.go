@@ -6,25 +6,25 @@ import (
 	"github.com/bko/bko/dl"
 )
 
-// A signedName is a class, role or named variable, or the negation of one.
+// A signedName is a class or role, the negation of one, or a state of a named variable.
 type signedName struct {
-	name    dl.Term
-	negated bool
+	name, state dl.Term
+	negated     bool
 }
 
-func (n signedName) negation() signedName { return signedName{n.name, !n.negated} }
+func (n signedName) negation() signedName { return signedName{n.name, n.state, !n.negated} }
 
 // signedNames returns the names that a statement is made of.
 func signedNames(terms *dl.Terms, a dl.Atom) []signedName {
 	switch {
 	case a.Predicate == dl.Is:
-		return []signedName{{name: a.Subject}}
+		return []signedName{{name: a.Subject, state: a.Object}}
 	case a.Predicate == dl.In:
 		return appendSignedNames(nil, terms, a.Object, a.Negated)
 	case isComparison(a):
 		return nil
 	}
-	return []signedName{{plainForm(terms, a).Predicate, a.Negated}}
+	return []signedName{{name: plainForm(terms, a).Predicate, negated: a.Negated}}
 }
 
 func appendSignedNames(names []signedName, terms *dl.Terms, class dl.Term, negated bool) []signedName {
@@ -32,7 +32,7 @@ func appendSignedNames(names []signedName, terms *dl.Terms, class dl.Term, negat
 	case class == dl.Thing || class == dl.Nothing || kind == dl.OneOf || kind == dl.Restricted:
 		return names
 	case kind.IsName():
-		return append(names, signedName{class, negated})
+		return append(names, signedName{name: class, negated: negated})
 	case kind == dl.Value:
 		return appendSignedNames(names, terms, terms.Args(class)[0], negated)
 	case kind == dl.Not:
@@ -68,8 +68,14 @@ func (m *Model) dependenceGraph() *dependenceGraph {
 		}
 	}
 	for _, table := range m.ontology.Tables {
+		whole := signedName{name: table.Variable.Name}
 		for _, parent := range table.Parents {
-			g.link(signedName{name: parent.Name}, signedName{name: table.Variable.Name})
+			for _, state := range parent.States {
+				g.link(signedName{name: parent.Name, state: state}, whole)
+			}
+		}
+		for _, state := range table.Variable.States {
+			g.link(whole, signedName{name: whole.name, state: state})
 		}
 	}
 	return g

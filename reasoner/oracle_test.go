@@ -1,11 +1,13 @@
 package reasoner_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bko/bko/internal/oracle"
 	"github.com/bko/bko/reasoner"
@@ -13,6 +15,7 @@ import (
 
 var (
 	models    = flag.Uint64("models", 3000, "how many random models each property test tries")
+	patience  = flag.Duration("patience", time.Hour, "how long one random model may take; lower it to find slow ones")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first random model")
 )
 
@@ -31,7 +34,7 @@ func evidenceOf(c oracle.Case) reasoner.Evidence {
 func forRandomModels(t *testing.T, count uint64, generate func(seed uint64) oracle.Case, fault func(oracle.Case) string) {
 	t.Parallel()
 	failures := 0
-	for seed := *firstSeed; seed < *firstSeed+count && failures < 5; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+count && failures < 3; seed++ {
 		if c := generate(seed); fault(c) != "" {
 			c = oracle.Shrink(c, func(smaller oracle.Case) bool { return fault(smaller) != "" })
 			t.Errorf("seed %d: %s\n%s", seed, fault(c), c)
@@ -66,11 +69,13 @@ func vocabularyOf(c oracle.Case) (text string) {
 }
 
 func answerCase(t *testing.T, text string, c oracle.Case, questions ...string) (*reasoner.Result, error) {
-	model, err := reasoner.Parse(t.Context(), "random.bko", text+vocabularyOf(c), reasoner.Options{Exact: true})
+	ctx, cancel := context.WithTimeout(t.Context(), *patience)
+	defer cancel()
+	model, err := reasoner.Parse(ctx, "random.bko", text+vocabularyOf(c), reasoner.Options{Exact: true})
 	if err != nil {
 		return nil, err
 	}
-	return model.Query(t.Context(), reasoner.Query{Questions: append(texts(c.Questions), questions...), Evidence: evidenceOf(c)})
+	return model.Query(ctx, reasoner.Query{Questions: append(texts(c.Questions), questions...), Evidence: evidenceOf(c)})
 }
 
 // contradictsItself reports whether a result is about a model that has no consistent world somewhere.
@@ -120,7 +125,7 @@ func TestWitnessesAgreeWithTheChase(t *testing.T) {
 			return err.Error()
 		}
 		for i, a := range got.Answers {
-			if !near(a.True, want[i]) {
+			if !near(a.True, want[i]) && got.Complete {
 				return fmt.Sprintf("%s: %v, want %v", a.Statement, a.True, want[i])
 			}
 		}

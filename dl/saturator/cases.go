@@ -162,8 +162,32 @@ func (s *Saturator) split(node, union dl.Term, depth int) {
 func (s *Saturator) refute(node, class dl.Term, depth int) {
 	goal, opposite := s.condition(node, class), s.conclusion(node, s.negate(class))
 	if !s.isCertain(goal) && !s.isCertain(opposite) && s.spendCopy() {
-		s.relay(goal, clash(s.newCopy(supposition{node, opposite, dl.None, depth + 1})))
+		s.enableRefutations()
+		s.state(dl.Link(s.newCopy(supposition{node, opposite, dl.None, depth + 1}), s.proves, class))
 	}
+}
+
+// enableRefutations has a class concluded of the original once a clash in the copy rests on supposing otherwise.
+func (s *Saturator) enableRefutations() {
+	if !s.enable(withRefutations) {
+		return
+	}
+	var (
+		concluded map[dl.Term]bool
+		// unchanged holds the copies that have gained nothing since they were last looked at.
+		unchanged = map[dl.Term]bool{}
+	)
+	s.watch(Warrant{}, []dl.Atom{dl.Link(x, s.proves, y), clash(x), dl.Member(x, c)}, nil, func(m *datalog.Match) {
+		node, class, failure := m.Value(x), m.Value(y), m.Facts[1]
+		delete(unchanged, node)
+		s.cases.open = append(s.cases.open, func() {
+			what := s.cases.byTerm[node]
+			if !unchanged[node] && s.restOnSupposition(what, []datalog.Fact{failure}) && once(s, &concluded, node) {
+				s.relay(s.condition(what.original, class), clash(node))
+			}
+			unchanged[node] = true
+		})
+	})
 }
 
 func (s *Saturator) spendCopy() bool {

@@ -46,6 +46,10 @@ func (s *Saturator) atMostOne(w Warrant, restricted []dl.Atom, role, class dl.Te
 			conclude(s.link(value(x), value(c), value(z)))
 		})
 
+		// An individual's one filler may be a witness above its stand-in, which would have to become an individual too.
+		standIn := slices.Concat([]dl.Atom{dl.Link(y, s.successor, x), s.edgeTo(x, s.inverse(role)), dl.Link(x, s.standsFor, z)}, restricted)
+		s.watch(w, standIn, s.anonymous(y), func(*datalog.Match) { s.truncated = true })
+
 		// The witness z is y, the parent of x.
 		back := about(dl.Link(y, s.successor, x), toZ, s.edgeTo(x, s.inverse(role)), s.edgeTo(z, role))
 		s.add(clause{head: dl.Link(z, s.passes, y), body: back, warrant: w})

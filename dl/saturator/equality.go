@@ -155,7 +155,10 @@ func (s *Saturator) imposeNominals(class dl.Term) {
 	individual := s.terms.Args(s.recognise(class))[0]
 	s.equate(Warrant{}, []dl.Atom{member}, x, individual, s.named(x))
 	s.equate(Warrant{}, []dl.Atom{member}, individual, x, s.named(x))
-	s.forWitnesses(func() { s.identify(member, individual) })
+	s.forWitnesses(func() {
+		s.enableStandIns()
+		s.add(clause{head: dl.Link(x, s.standsFor, individual), body: []dl.Atom{member}, test: s.anonymous(x)})
+	})
 }
 
 // singletons returns the union that a OneOf amounts to.
@@ -167,18 +170,21 @@ func (s *Saturator) singletons(class dl.Term) dl.Term {
 	return s.terms.Expression(dl.Or, singletons...)
 }
 
-// identify treats the witnesses x that meet a condition as a known individual or value.
-func (s *Saturator) identify(condition dl.Atom, individual dl.Term) {
-	s.enablePassing()
-	if s.enable(withNominals) {
-		s.add(clause{head: dl.Link(y, s.live, y), body: []dl.Atom{dl.Link(x, s.successor, y)}, test: s.named(x)})
-		s.relay(dl.Link(y, s.live, y), dl.Link(x, s.live, x), dl.Link(x, s.successor, y))
+// enableStandIns adds the rules for a witness that is a known individual. It has
+// that one's classes, but passes its own back only where it exists.
+func (s *Saturator) enableStandIns() {
+	if !s.enable(withNominals) {
+		return
 	}
-	s.add(clause{head: dl.Link(individual, s.passes, x), body: []dl.Atom{condition}, test: s.anonymous(x)})
-	s.relay(dl.Link(x, s.passes, individual), condition, dl.Link(x, s.live, x))
-	s.relay(clash(x), condition, dl.Link(x, s.several, y))
-	s.react(Warrant{}, []dl.Atom{condition, dl.Link(y, s.successor, x), s.edgeTo(x, z)}, s.named(y),
+	s.enablePassing()
+	standIn := dl.Link(x, s.standsFor, c)
+	s.add(clause{head: dl.Link(y, s.live, y), body: []dl.Atom{dl.Link(x, s.successor, y)}, test: s.named(x)})
+	s.relay(dl.Link(y, s.live, y), dl.Link(x, s.live, x), dl.Link(x, s.successor, y))
+	s.relay(dl.Link(c, s.passes, x), standIn)
+	s.relay(dl.Link(x, s.passes, c), standIn, dl.Link(x, s.live, x))
+	s.relay(clash(x), standIn, dl.Link(x, s.several, y))
+	s.react(Warrant{}, []dl.Atom{standIn, dl.Link(y, s.successor, x), s.edgeTo(x, z)}, s.named(y),
 		func(value func(dl.Term) dl.Term, conclude func(dl.Atom)) {
-			conclude(s.link(value(y), value(z), individual))
+			conclude(s.link(value(y), value(z), value(c)))
 		})
 }

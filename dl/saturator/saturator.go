@@ -90,7 +90,9 @@ type vocabulary struct {
 	apart      dl.Term // two witnesses that cannot be one
 	passes     dl.Term // node, a node that has all its classes
 	absorbedBy dl.Term // witness, a witness that has all its classes and edges
+	standsFor  dl.Term // witness, the individual that it is
 	live       dl.Term // witness, itself: it hangs from a real individual
+	proves     dl.Term // copy, the class that its clash would prove of its original
 	firstCase  dl.Term // case, itself
 	nextCase   dl.Term // case, the next of the same union
 	lastCase   dl.Term // node, the last case of one of its unions
@@ -106,7 +108,7 @@ func New(terms *dl.Terms, names Names, axioms []Axiom, rules []Rule, maxFacts in
 	s := &Saturator{program: datalog.New(maxFacts), terms: terms, names: names}
 	for _, t := range []*dl.Term{
 		&s.value, &s.successor, &s.edge, &s.tells, &s.several, &s.apart, &s.passes,
-		&s.absorbedBy, &s.live, &s.firstCase, &s.nextCase, &s.lastCase, &s.agreed,
+		&s.absorbedBy, &s.standsFor, &s.live, &s.proves, &s.firstCase, &s.nextCase, &s.lastCase, &s.agreed,
 	} {
 		*t = terms.NewFresh(dl.Fresh, "")
 	}
@@ -136,7 +138,7 @@ func (s *Saturator) Facts() *datalog.Program { return s.program }
 // Gaps lists the axioms that lie outside the logic for which the saturator is complete.
 func (s *Saturator) Gaps() []Gap { return s.gaps }
 
-// Truncated reports whether a limit on witnesses kept something from being derived.
+// Truncated reports whether something about witnesses was beyond the limits, and so may not have been derived.
 func (s *Saturator) Truncated() bool { return s.truncated }
 
 // Watch makes all further work stop once ctx is done.
@@ -218,6 +220,7 @@ const (
 	withCongruence
 	withDataWitnesses
 	withCases
+	withRefutations
 	withPositiveBackwardSteps
 )
 

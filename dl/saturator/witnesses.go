@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// maxPrivateDepth bounds a line of private witnesses. Below it every
-	// combination of doubtful demands gets a shared witness, which is as exact but dearer.
-	maxPrivateDepth = 4
+	// maxPrivateDepth bounds a line of private witnesses under an individual. Elsewhere
+	// every combination of doubtful demands gets a shared witness, which is as exact.
+	maxPrivateDepth = 1
 	// maxWitnesses bounds the shared witnesses, of which there can be exponentially many.
 	maxWitnesses = 500_000
 )
@@ -236,7 +236,7 @@ func (s *Saturator) meetDoubtful(d demand) {
 	case current.depth > 0:
 		d.atom.Subject = d.witness
 		s.infer(d.rule.Warrant, d.atom, d.premises)
-	case parentDepth < maxPrivateDepth:
+	case parentDepth < maxPrivateDepth && (parentDepth > 0 || !s.isWitness(d.parent)):
 		// The demand comes again for the private witness.
 		private := s.newWitness(witness{current.core, parentDepth + 1})
 		s.infer(datalog.Warrant{}, dl.Link(d.parent, s.successor, private), d.premises[:1])
