@@ -31,7 +31,7 @@ type Report struct {
 // A Diagnosis is a finding of a check: one thing that the author of a model should know.
 type Diagnosis struct {
 	Kind    DiagnosisKind `json:"kind"`
-	Message string      `json:"message"`
+	Message string        `json:"message"`
 	// Probability is that of a clash, or that a class is unsatisfiable, or that a rule is overridden.
 	Probability float64 `json:"probability,omitempty"`
 	// Count is for how many statements or individuals the same is found. The message is about one of them.

@@ -2,7 +2,7 @@ package revise
 
 import (
 	"github.com/bko/bko/bkb"
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 	"github.com/bko/bko/bkb/internal/program"
 )
 

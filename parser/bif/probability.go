@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bko/bko/bko"
-	"github.com/bko/bko/parser/bif/network"
+	"github.com/bko/bko/parser/internal/network"
 )
 
 // A tableReader fills one table.

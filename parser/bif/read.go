@@ -19,7 +19,7 @@ import (
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
-	"github.com/bko/bko/parser/bif/network"
+	"github.com/bko/bko/parser/internal/network"
 )
 
 // Read adds a network to o, as one [bko.Table] for each variable.

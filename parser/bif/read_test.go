@@ -18,7 +18,7 @@ import (
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/internal/corpus"
-	"github.com/bko/bko/parser/bif/network/networktest"
+	"github.com/bko/bko/parser/internal/network/networktest"
 )
 
 var read = networktest.Reader(Read)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
-	"github.com/bko/bko/parser/bif/network"
+	"github.com/bko/bko/parser/internal/network"
 )
 
 const format network.Format = "BIF"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
-	"github.com/bko/bko/parser/bif/network/networktest"
+	"github.com/bko/bko/parser/internal/network/networktest"
 )
 
 func written(t *testing.T, o *bko.Ontology) string {

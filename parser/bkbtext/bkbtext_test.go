@@ -11,7 +11,7 @@ import (
 	"github.com/bko/bko/dl"
 	"github.com/bko/bko/internal/corpus"
 	"github.com/bko/bko/parser/bif"
-	"github.com/bko/bko/parser/bif/network/networktest"
+	"github.com/bko/bko/parser/internal/network/networktest"
 )
 
 var read = networktest.Reader(Read)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
-	"github.com/bko/bko/parser/bif/network"
+	"github.com/bko/bko/parser/internal/network"
 )
 
 // truthValues returns the states of a variable that stands for a statement.

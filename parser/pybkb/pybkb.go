@@ -18,7 +18,7 @@ import (
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
-	"github.com/bko/bko/parser/bif/network"
+	"github.com/bko/bko/parser/internal/network"
 )
 
 // Read adds a BKB to o, as one [bko.Rule] for each S-node.

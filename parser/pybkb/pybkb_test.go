@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/bko/bko/internal/corpus"
-	"github.com/bko/bko/parser/bif/network/networktest"
+	"github.com/bko/bko/parser/internal/network/networktest"
 )
 
 var read = networktest.Reader(Read)

@@ -14,7 +14,7 @@ import (
 	"unicode"
 
 	"github.com/bko/bko/bko"
-	"github.com/bko/bko/parser/bif/network"
+	"github.com/bko/bko/parser/internal/network"
 	"github.com/bko/bko/parser/rdf/xmlread"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bko/bko/parser/bif/network/networktest"
+	"github.com/bko/bko/parser/internal/network/networktest"
 )
 
 var read = networktest.Reader(Read)

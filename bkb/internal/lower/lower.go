@@ -14,7 +14,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 	"github.com/bko/bko/bkb/internal/order"
 	"github.com/bko/bko/bkb/internal/program"
 	"github.com/bko/bko/bkb/internal/tape"

@@ -15,7 +15,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 )
 
 // A Graph is the structure of a model. Its variables count from 0.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bko/bko/bkb"
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 	"github.com/bko/bko/bkb/internal/tape"
 )
 

@@ -1,6 +1,6 @@
 package program
 
-import "github.com/bko/bko/bkb/internal/graph"
+import "github.com/bko/bko/bkb/graph"
 
 // Parents returns the variables that each variable reads. Constraint c counts
 // as one more variable, numbered len(p.Variables) + c.

@@ -3,7 +3,7 @@ package program
 import (
 	"slices"
 
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 )
 
 // unproven marks an atom that forward chaining did not reach.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 )
 
 // maxRounds keeps simplifying linear. What is left undone only costs time later.

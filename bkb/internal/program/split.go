@@ -3,7 +3,7 @@ package program
 import (
 	"slices"
 
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 )
 
 // A hub is read by this many rules or more, and depends on no more than fits in maxHubSize.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 	"github.com/bko/bko/bkb/internal/program"
 )
 

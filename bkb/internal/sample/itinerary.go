@@ -3,7 +3,7 @@ package sample
 import (
 	"slices"
 
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 	"github.com/bko/bko/bkb/internal/program"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 )
 
 const (

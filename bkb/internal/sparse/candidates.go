@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/bko/bko/bkb/internal/graph"
+	"github.com/bko/bko/bkb/graph"
 	"github.com/bko/bko/bkb/internal/order"
 )
 
