@@ -16,6 +16,8 @@ type limits struct {
 	samples    float64 // steps of sampling, for all parts together
 
 	conditionFrom int     // the size of a part that is simplified again, using its constraints
+	listFrom      int     // the size of a part whose worlds are listed before a circuit is tried,
+	quickWalks    float64 // if that takes no more than these steps
 	reduceFrom    int     // the table entries above which their zeros are used before planning
 	groupFrom     float64 // the operations above which groups of targets are tried
 	groupShare    float64 // of those operations, what the groups may take together
@@ -27,7 +29,7 @@ type limits struct {
 func defaultLimits() limits {
 	return limits{
 		operations: 2e10, products: 1e8, walks: 5e8, samples: 8e8,
-		conditionFrom: 200, reduceFrom: 2000, groupFrom: 2e7, groupShare: 0.5, cases: 4,
+		conditionFrom: 200, listFrom: 300, quickWalks: 1e7, reduceFrom: 2000, groupFrom: 2e7, groupShare: 0.5, cases: 4,
 		tabulate: 256, tabulateAtEnd: 1 << 16,
 	}
 }

@@ -87,6 +87,9 @@ func (w *worker) prepare(p *program.Program) (task, error) {
 	}
 	t, model := first, first.plan.model
 	open := func() bool { return err == nil && !t.feasible() }
+	if open() && p.Tape == nil && p.Size() >= w.limits.listFrom {
+		t.listed, err = sample.List(w.ctx, p, min(w.limits.walks, w.limits.quickWalks))
+	}
 	if open() && model != nil {
 		t, err = w.prepareBy(byCircuit, p)
 	}

@@ -15,6 +15,8 @@ const (
 	maxPrivateDepth = 1
 	// maxWitnesses bounds the shared witnesses, of which there can be exponentially many.
 	maxWitnesses = 500_000
+	// maxCombinations bounds how often shared witnesses move on to others because of a doubtful demand.
+	maxCombinations = 20_000
 )
 
 // A witness stands for the filler of a `some`. A shared one serves every parent
@@ -37,6 +39,8 @@ type witnessTables struct {
 	vetted   map[[2]dl.Term]bool
 	demands  []demand
 	demanded map[demandKey]bool
+	// combined has a shared parent for each doubtful demand of its that was met.
+	combined []dl.Term
 	// waiting are the rules that matter only once there is a witness.
 	waiting []func()
 }
@@ -241,8 +245,12 @@ func (s *Saturator) meetDoubtful(d demand) {
 		private := s.newWitness(witness{current.core, parentDepth + 1})
 		s.infer(datalog.Warrant{}, dl.Link(d.parent, s.successor, private), d.premises[:1])
 		put(s, &s.witnesses.replaced, [2]dl.Term{d.parent, d.witness}, true)
+	case parentDepth == 0 && len(s.witnesses.combined) >= maxCombinations:
+		s.truncated = true
 	default:
-		s.refine([]demand{d})
+		if s.refine([]demand{d}) && parentDepth == 0 {
+			push(s, &s.witnesses.combined, d.parent)
+		}
 	}
 }
 
