@@ -111,7 +111,7 @@ func (m *Model) Gaps() []Remark {
 		gaps = append(gaps, Remark{m.Origin(Ref(gap.Tag)), gap.Reason})
 	}
 	if m.saturator.Truncated() {
-		gaps = append(gaps, Remark{Message: "the axioms call for more reasoning about anonymous individuals than is supported"})
+		gaps = append(gaps, Remark{Message: "the axioms call for more reasoning about anonymous individuals, or the top property, than is supported"})
 	}
 	return gaps
 }

@@ -88,6 +88,12 @@ func (s *Saturator) disjointRoles(w Warrant, first, second dl.Term) {
 	s.forWitnesses(func() {
 		s.add(clause{head: clash(x), body: []dl.Atom{s.edgeTo(x, first), s.edgeTo(x, second)}, warrant: w})
 		s.add(clause{head: clash(x), body: []dl.Atom{s.edgeTo(x, s.inverse(first)), s.edgeTo(x, s.inverse(second))}, warrant: w})
+		if s.names.IsDataRole(first) {
+			// One role may use up all the values that the other could have.
+			for _, role := range []dl.Term{first, second} {
+				s.watch(w, []dl.Atom{s.edgeTo(x, role)}, nil, func(*datalog.Match) { s.truncated = true })
+			}
+		}
 	})
 }
 

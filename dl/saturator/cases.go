@@ -10,7 +10,8 @@ import (
 // Bounds on reasoning by cases, which is exponential.
 const (
 	maxCaseDepth = 4
-	maxCopies    = 100_000
+	// The classes of all copies together: for the model, and again for each scope.
+	maxCopied, maxCopiedInScope = 500_000, 20_000
 )
 
 // Reasoning by cases works on copies. A copy is a witness with all the classes
@@ -24,7 +25,7 @@ type caseTables struct {
 	compared map[[2]dl.Term]bool
 	// open waits until everything else has settled, which often makes it needless.
 	open   []func()
-	copies int
+	copied int
 }
 
 type supposition struct {
@@ -142,7 +143,7 @@ func (s *Saturator) split(node, union dl.Term, depth int) {
 		}
 		alternatives = append(alternatives, a)
 	}
-	if !s.spendCopy() {
+	if !s.affordCopies(node, len(alternatives)) {
 		return
 	}
 	s.enableCases()
@@ -161,7 +162,7 @@ func (s *Saturator) split(node, union dl.Term, depth int) {
 
 func (s *Saturator) refute(node, class dl.Term, depth int) {
 	goal, opposite := s.condition(node, class), s.conclusion(node, s.negate(class))
-	if !s.isCertain(goal) && !s.isCertain(opposite) && s.spendCopy() {
+	if !s.isCertain(goal) && !s.isCertain(opposite) && s.affordCopies(node, 1) {
 		s.enableRefutations()
 		s.state(dl.Link(s.newCopy(supposition{node, opposite, dl.None, depth + 1}), s.proves, class))
 	}
@@ -190,9 +191,10 @@ func (s *Saturator) enableRefutations() {
 	})
 }
 
-func (s *Saturator) spendCopy() bool {
-	s.cases.copies++
-	return s.cases.copies <= maxCopies
+// affordCopies reports whether so many copies of a node are within the bound, and counts them.
+func (s *Saturator) affordCopies(node dl.Term, copies int) bool {
+	s.cases.copied += copies * s.program.Count(dl.Member(node, dl.None))
+	return s.cases.copied <= maxCopied
 }
 
 func (s *Saturator) newCopy(what supposition) dl.Term {

@@ -108,7 +108,7 @@ func (s *Saturator) countWitnesses(member dl.Atom, n int, role, filler dl.Term) 
 
 // compare has two witnesses of a parent found apart if a witness with both their cores cannot exist.
 func (s *Saturator) compare(parent, first, second dl.Term) {
-	if s.isReplaced(parent, first) || s.isReplaced(parent, second) || !once(s, &s.cases.compared, [2]dl.Term{first, second}) || !s.spendCopy() {
+	if s.isReplaced(parent, first) || s.isReplaced(parent, second) || !once(s, &s.cases.compared, [2]dl.Term{first, second}) || !s.affordCopies(first, 2) {
 		return
 	}
 	merged := s.sharedWitness(with(s.witnesses.byTerm[first].core, s.witnesses.byTerm[second].core...))

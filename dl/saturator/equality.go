@@ -100,7 +100,7 @@ func (s *Saturator) different(w Warrant, individuals []dl.Term) {
 		s.equality.groups[individual] = append(s.equality.groups[individual], group)
 	}
 	s.add(clause{head: clash(x), body: []dl.Atom{same(x, y)}, warrant: w, mode: reversible, test: func(m *datalog.Match) bool {
-		return slices.Contains(s.equality.groups[m.Value(x)], group) && slices.Contains(s.equality.groups[m.Value(y)], group)
+		return m.Value(x) != m.Value(y) && slices.Contains(s.equality.groups[m.Value(x)], group) && slices.Contains(s.equality.groups[m.Value(y)], group)
 	}})
 }
 

@@ -66,8 +66,11 @@ func (s *Saturator) link(from, role, to dl.Term) dl.Atom {
 		if s.features[withCongruence] {
 			s.shareLinks(name)
 		}
-		if s.terms.Text(name) == dl.OWL+"bottomObjectProperty" || s.terms.Text(name) == dl.OWL+"bottomDataProperty" {
+		switch s.terms.Text(name) {
+		case dl.OWL + "bottomObjectProperty", dl.OWL + "bottomDataProperty":
 			s.disjointRoles(Warrant{}, name, name)
+		case dl.OWL + "topObjectProperty", dl.OWL + "topDataProperty":
+			s.truncated = true // it would link every pair
 		}
 	}
 	if inverted {

@@ -138,7 +138,7 @@ func (s *Saturator) Facts() *datalog.Program { return s.program }
 // Gaps lists the axioms that lie outside the logic for which the saturator is complete.
 func (s *Saturator) Gaps() []Gap { return s.gaps }
 
-// Truncated reports whether something about witnesses was beyond the limits, and so may not have been derived.
+// Truncated reports whether something that came up was beyond the limits, and so may not have been derived.
 func (s *Saturator) Truncated() bool { return s.truncated }
 
 // Watch makes all further work stop once ctx is done.
@@ -162,11 +162,11 @@ func (s *Saturator) Run() error {
 // present table. Calling end takes back everything added since. Scopes nest.
 func (s *Saturator) Begin(fork *dl.Terms) (end func()) {
 	endProgram := s.program.Begin()
-	terms, gaps, truncated, copies := s.terms, len(s.gaps), s.truncated, s.cases.copies
-	s.terms, s.cases.copies = fork, 0
+	terms, gaps, truncated, copied := s.terms, len(s.gaps), s.truncated, s.cases.copied
+	s.terms, s.cases.copied = fork, maxCopied-maxCopiedInScope
 	return func() {
 		endProgram()
-		s.terms, s.gaps, s.truncated, s.cases.copies = terms, s.gaps[:gaps], truncated, copies
+		s.terms, s.gaps, s.truncated, s.cases.copied = terms, s.gaps[:gaps], truncated, copied
 		s.deferred, s.witnesses.demands, s.cases.open, s.backward.explored = nil, nil, nil, nil
 	}
 }
