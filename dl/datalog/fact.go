@@ -53,8 +53,8 @@ func (p *Program) Record(a dl.Atom, certain bool) bool {
 
 // Find returns the fact for a ground atom, or 0.
 func (p *Program) Find(a dl.Atom) Fact {
-	if r := p.relations[predicateOf(a)]; r != nil {
-		return r.exact[pairOf(a.Subject, a.Object)]
+	if r := p.relations.get(predicateOf(a)); r != nil {
+		return p.cells.find(r.bySubject.get(a.Subject), a.Object)
 	}
 	return 0
 }
@@ -97,8 +97,8 @@ func (p *Program) Statements(f Fact) iter.Seq[Warrant] {
 // object or both are [dl.None] to leave them open.
 func (p *Program) Facts(pattern dl.Atom) iter.Seq[Fact] {
 	return func(yield func(Fact) bool) {
-		if r := p.relations[predicateOf(pattern)]; r != nil {
-			candidates, along := r.candidates(pattern.Subject, pattern.Object)
+		if r := p.relations.get(predicateOf(pattern)); r != nil {
+			candidates, along := p.candidates(r, pattern.Subject, pattern.Object)
 			for f := candidates.head; f != 0 && yield(f); f = p.facts[f].following(along) {
 				continue
 			}
@@ -108,8 +108,8 @@ func (p *Program) Facts(pattern dl.Atom) iter.Seq[Fact] {
 
 // Count returns how many facts [Program.Facts] would yield.
 func (p *Program) Count(pattern dl.Atom) int {
-	if r := p.relations[predicateOf(pattern)]; r != nil {
-		candidates, _ := r.candidates(pattern.Subject, pattern.Object)
+	if r := p.relations.get(predicateOf(pattern)); r != nil {
+		candidates, _ := p.candidates(r, pattern.Subject, pattern.Object)
 		return int(candidates.size)
 	}
 	return 0
@@ -117,16 +117,16 @@ func (p *Program) Count(pattern dl.Atom) int {
 
 func (p *Program) insert(a dl.Atom, certain bool) (f Fact, changed bool) {
 	r := p.relation(a)
-	key := pairOf(a.Subject, a.Object)
-	if f = r.exact[key]; f == 0 {
+	row := r.bySubject.at(a.Subject)
+	if f = p.cells.find(*row, a.Object); f == 0 {
 		f, changed = Fact(len(p.facts)), true
-		r.exact[key] = f
-		p.facts = append(p.facts, fact{
+		p.facts = extend(p.facts, 1)
+		p.facts[f] = fact{
 			Atom:          a,
 			next:          r.all.push(f),
-			nextOfSubject: r.bySubject.push(a.Subject, f),
-			nextOfObject:  r.byObject.push(a.Object, f),
-		})
+			nextOfSubject: p.cells.push(row, a.Object, f),
+			nextOfObject:  r.byObject.at(a.Object).push(f),
+		}
 	}
 	if certain && !p.IsCertain(f) {
 		p.clock++
@@ -142,10 +142,9 @@ func (p *Program) dropFactsFrom(first Fact) {
 	for f := Fact(len(p.facts) - 1); f >= first; f-- {
 		dropped := &p.facts[f]
 		r := p.relation(dropped.Atom)
-		delete(r.exact, pairOf(dropped.Subject, dropped.Object))
 		r.all.pop(dropped.next)
-		r.bySubject.pop(dropped.Subject, dropped.nextOfSubject)
-		r.byObject.pop(dropped.Object, dropped.nextOfObject)
+		p.cells.pop(r.bySubject.at(dropped.Subject), dropped.Object, dropped.nextOfSubject)
+		r.byObject.at(dropped.Object).pop(dropped.nextOfObject)
 	}
 	p.facts = p.facts[:first]
 }

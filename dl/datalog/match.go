@@ -87,7 +87,7 @@ func (m *Match) extend(matched int) {
 	for i := matched; i < len(m.order); i++ {
 		condition := m.order[i]
 		pattern := &m.Rule.Body[condition]
-		found, foundAlong := m.Rule.relations[condition].candidates(m.Value(pattern.Subject), m.Value(pattern.Object))
+		found, foundAlong := m.program.candidates(m.Rule.relations[condition], m.Value(pattern.Subject), m.Value(pattern.Object))
 		switch {
 		case found.size == 0:
 			return

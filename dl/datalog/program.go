@@ -23,7 +23,8 @@ var ErrTooManyFacts = errors.New("too many statements follow from the model")
 type Program struct {
 	facts     []fact // facts[0] is unused
 	supports  []support
-	relations map[signedPredicate]*relation
+	relations table[*relation]
+	cells     cells
 
 	// Certain facts fire first, so that few facts are found possible and
 	// must fire again when they turn out certain.
@@ -45,11 +46,10 @@ type Program struct {
 // New returns an empty program that refuses to hold more than maxFacts facts.
 func New(maxFacts int) *Program {
 	return &Program{
-		facts:     make([]fact, 1, 64),
-		supports:  make([]support, 1, 16),
-		relations: map[signedPredicate]*relation{},
-		ctx:       context.Background(),
-		maxFacts:  maxFacts,
+		facts:    make([]fact, 1, 64),
+		supports: make([]support, 1, 16),
+		ctx:      context.Background(),
+		maxFacts: maxFacts,
 	}
 }
 

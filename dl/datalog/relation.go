@@ -4,21 +4,20 @@ import "github.com/bko/bko/dl"
 
 // A relation indexes the facts and rules of one predicate with one sign.
 type relation struct {
-	exact               map[pair]Fact
-	all                 list
-	bySubject, byObject index
+	all       list
+	bySubject index[row]
+	byObject  index[list]
 
 	heads    patternIndex[[]*Rule]
 	triggers patternIndex[triggerSet]
 }
 
-type signedPredicate int32
-
-func predicateOf(a dl.Atom) signedPredicate {
+// predicateOf returns the key of an atom's relation.
+func predicateOf(a dl.Atom) pair {
 	if a.Negated {
-		return -signedPredicate(a.Predicate)
+		return pairOf(1, a.Predicate)
 	}
-	return signedPredicate(a.Predicate)
+	return pair(a.Predicate)
 }
 
 type pair uint64
@@ -27,14 +26,12 @@ func pairOf(subject, object dl.Term) pair { return pair(subject)<<32 | pair(obje
 
 func (p *Program) relation(a dl.Atom) *relation {
 	key := predicateOf(a)
-	r := p.relations[key]
+	r := p.relations.get(key)
 	if r == nil {
-		r = &relation{exact: map[pair]Fact{}}
 		// Nearly every term has memberships, but few have any one role.
-		if key != signedPredicate(dl.In) {
-			r.bySubject.sparse, r.byObject.sparse = map[dl.Term]list{}, map[dl.Term]list{}
-		}
-		p.relations[key] = r
+		isDense := key == pair(dl.In)
+		r = &relation{bySubject: index[row]{isDense: isDense}, byObject: index[list]{isDense: isDense}}
+		*p.relations.at(key) = r
 	}
 	return r
 }
@@ -62,16 +59,16 @@ func (f *fact) following(along thread) Fact {
 }
 
 // candidates returns the facts with this subject and object, where None is any.
-func (r *relation) candidates(subject, object dl.Term) (list, thread) {
+func (p *Program) candidates(r *relation, subject, object dl.Term) (list, thread) {
 	switch {
 	case subject == dl.None && object == dl.None:
 		return r.all, ofRelation
 	case object == dl.None:
-		return r.bySubject.get(subject), ofSubject
+		return r.bySubject.get(subject).list, ofSubject
 	case subject == dl.None:
 		return r.byObject.get(object), ofObject
 	}
-	if f := r.exact[pairOf(subject, object)]; f != 0 {
+	if f := p.cells.find(r.bySubject.get(subject), object); f != 0 {
 		return list{f, 1}, alone
 	}
 	return list{}, alone
@@ -95,42 +92,26 @@ func (l *list) pop(next Fact) {
 	l.size--
 }
 
-// An index has a list for each term.
-type index struct {
-	dense  []list
-	sparse map[dl.Term]list
+// An index has an entry for each term.
+type index[T any] struct {
+	isDense bool
+	dense   []T
+	sparse  table[T]
 }
 
-func (x *index) get(t dl.Term) list {
+func (x *index[T]) get(t dl.Term) T {
 	if int(t) < len(x.dense) {
 		return x.dense[t]
 	}
-	return x.sparse[t]
+	return x.sparse.get(pair(t))
 }
 
-func (x *index) push(t dl.Term, f Fact) (next Fact) {
-	l := x.get(t)
-	next = l.push(f)
-	x.set(t, l)
-	return next
-}
-
-func (x *index) pop(t dl.Term, next Fact) {
-	l := x.get(t)
-	l.pop(next)
-	x.set(t, l)
-}
-
-func (x *index) set(t dl.Term, l list) {
-	switch {
-	case x.sparse == nil:
-		if missing := int(t) + 1 - len(x.dense); missing > 0 {
-			x.dense = append(x.dense, make([]list, missing)...)
-		}
-		x.dense[t] = l
-	case l.size == 0:
-		delete(x.sparse, t)
-	default:
-		x.sparse[t] = l
+func (x *index[T]) at(t dl.Term) *T {
+	if !x.isDense {
+		return x.sparse.at(pair(t))
 	}
+	if missing := int(t) + 1 - len(x.dense); missing > 0 {
+		x.dense = extend(x.dense, missing)
+	}
+	return &x.dense[t]
 }

@@ -63,7 +63,7 @@ func (p *Program) Solve(atoms []dl.Atom, visit func(*Match)) {
 
 // Derivations calls visit for each rule instance that concludes a ground atom.
 func (p *Program) Derivations(a dl.Atom, visit func(*Match)) {
-	r := p.relations[predicateOf(a)]
+	r := p.relations.get(predicateOf(a))
 	if r == nil {
 		return
 	}
@@ -90,29 +90,23 @@ func (p *Program) Consequences(a dl.Atom, accept func(*Rule) bool, visit func(*M
 
 // A patternIndex files things under the constants of an atom with variables.
 type patternIndex[T any] struct {
-	// One map for each choice of which of subject and object are constants.
-	byConstants [4]map[pair]*T
+	// One table for each choice of which of subject and object are constants.
+	byConstants [4]table[*T]
 }
 
 func (x *patternIndex[T]) at(pattern dl.Atom) *T {
 	subject, object := max(pattern.Subject, dl.None), max(pattern.Object, dl.None)
-	entries := &x.byConstants[2*min(subject, 1)+min(object, 1)]
-	if *entries == nil {
-		*entries = map[pair]*T{}
+	entry := x.byConstants[2*min(subject, 1)+min(object, 1)].at(pairOf(subject, object))
+	if *entry == nil {
+		*entry = new(T)
 	}
-	key := pairOf(subject, object)
-	if (*entries)[key] == nil {
-		(*entries)[key] = new(T)
-	}
-	return (*entries)[key]
+	return *entry
 }
 
 // matching returns the entries, some of them nil, whose patterns fit a ground atom.
 func (x *patternIndex[T]) matching(a dl.Atom) (entries [4]*T) {
 	for i, key := range [4]pair{0, pairOf(dl.None, a.Object), pairOf(a.Subject, dl.None), pairOf(a.Subject, a.Object)} {
-		if byKey := x.byConstants[i]; byKey != nil {
-			entries[i] = byKey[key]
-		}
+		entries[i] = x.byConstants[i].get(key)
 	}
 	return entries
 }

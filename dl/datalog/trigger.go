@@ -18,7 +18,7 @@ type triggerSet struct {
 
 type classTriggers struct {
 	classes []dl.Term // in the order added, for a deterministic order of firing
-	byClass map[dl.Term][]trigger
+	byClass table[[]trigger]
 }
 
 func (p *Program) addTrigger(set *triggerSet, t trigger) {
@@ -42,17 +42,13 @@ func (p *Program) addTrigger(set *triggerSet, t trigger) {
 }
 
 func (p *Program) addClassTrigger(c *classTriggers, class dl.Term, t trigger) {
-	if c.byClass == nil {
-		c.byClass = map[dl.Term][]trigger{}
-	}
-	before := c.byClass[class]
+	before := c.byClass.get(pair(class))
 	if before == nil {
 		c.classes = append(c.classes, class)
 	}
-	c.byClass[class] = append(before, t)
+	*c.byClass.at(pair(class)) = append(before, t)
 	p.OnEnd(func() {
-		if c.byClass[class] = before; before == nil {
-			delete(c.byClass, class)
+		if *c.byClass.at(pair(class)) = before; before == nil {
 			c.classes = c.classes[:len(c.classes)-1]
 		}
 	})
@@ -61,7 +57,7 @@ func (p *Program) addClassTrigger(c *classTriggers, class dl.Term, t trigger) {
 // trigger visits the rule instances that have the atom a, which is the fact f
 // or none, as a condition.
 func (p *Program) trigger(a dl.Atom, f Fact, accept func(*Rule) bool, visit func(*Match)) {
-	r := p.relations[predicateOf(a)]
+	r := p.relations.get(predicateOf(a))
 	if r == nil {
 		return
 	}
@@ -96,11 +92,11 @@ func (p *Program) tryByClass(c *classTriggers, node dl.Term, try func([]trigger)
 	memberships := p.relation(dl.Member(node, dl.None)).bySubject.get(node)
 	if len(c.classes) <= int(memberships.size)/2 {
 		for _, class := range c.classes {
-			try(c.byClass[class])
+			try(c.byClass.get(pair(class)))
 		}
 		return
 	}
 	for f := memberships.head; f != 0; f = p.facts[f].nextOfSubject {
-		try(c.byClass[p.facts[f].Object])
+		try(c.byClass.get(pair(p.facts[f].Object)))
 	}
 }
