@@ -50,6 +50,16 @@ func Stated(r Reading, confidence float64) Distribution {
 	return d
 }
 
+// Denied returns the prior that a denial stands for: its confidence is taken from the
+// stated reading. Half of that goes to the reading that claims least, and a quarter to each of the others.
+func Denied(r Reading, confidence float64) Distribution {
+	d := Stated(r, 1-confidence)
+	if r != Unrelated {
+		d[Unrelated], d[r.Opposite()] = d[r.Opposite()], d[Unrelated]
+	}
+	return d
+}
+
 // Reversed returns the distribution with subject and object swapped.
 func (d Distribution) Reversed() Distribution {
 	d[Subclass], d[Superclass] = d[Superclass], d[Subclass]
