@@ -277,6 +277,9 @@ func (v *validator) record(violation bkb.Violation) {
 		}
 		refs = append(refs, ref)
 	}
+	if slices.Max(refs) == 0 {
+		return // only the meaning of a class expression overlaps, which nobody wrote
+	}
 	slices.Sort(general)
 	key := [4]Ref{Ref(violation.Kind)}
 	if copy(key[1:], general); key[1] == 0 {

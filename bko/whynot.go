@@ -103,7 +103,7 @@ func (q *inquiry) findNearMisses(open []*Lack) {
 				continue
 			}
 			met, lacking := q.closestMatch(bound.atoms(way.conditions))
-			if slices.ContainsFunc(lacking, lack.isNeededFor) {
+			if slices.ContainsFunc(lacking, lack.isNeededFor) || way.backward && q.isFarFetched(lack, lacking) {
 				lack.Rules--
 				continue
 			}
@@ -114,6 +114,14 @@ func (q *inquiry) findNearMisses(open []*Lack) {
 			lack.Nearest, open = append(lack.Nearest, miss), append(open, miss.Lacking...)
 		}
 	}
+}
+
+// isFarFetched reports whether a backward step that lacks some conditions is no help to a reader:
+// it is to supply a positive condition, or it lacks the negation of something that is derived.
+func (q *inquiry) isFarFetched(lack *Lack, lacking []dl.Atom) bool {
+	return slices.ContainsFunc(lacking, func(a dl.Atom) bool {
+		return lack.depth > 0 && !lack.Atom.Negated || a.Negated && isGround(q.Terms, a) && q.canDerive(a.Positive())
+	})
 }
 
 // isNeededFor reports whether a lack is a statement, or was met on the way to deriving it.

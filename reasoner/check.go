@@ -109,7 +109,6 @@ func (c *checker) findAll(ctx context.Context, weighed bool) (err error) {
 		return err
 	}
 	c.findIdle()
-	c.findRescaled()
 	c.findAlternatives()
 	if weighed {
 		c.findOverridden()
@@ -117,6 +116,7 @@ func (c *checker) findAll(ctx context.Context, weighed bool) (err error) {
 	if err := c.tolerate(c.findConditioned(ctx, live), "the numbers that clashes change"); err != nil {
 		return err
 	}
+	c.findRescaled()
 	c.findRemarks()
 	c.findViolations()
 	return ctx.Err()
@@ -152,6 +152,7 @@ func (c *checker) findRemarks() {
 	for i := 0; i < len(o.Axioms) && len(c.model.gaps) > len(o.Unused); i++ {
 		written[o.Axioms[i].Origin] = append(written[o.Axioms[i].Origin], bko.NewRef(bko.AxiomRef, i))
 	}
+	first := len(c.report.Findings)
 	add := func(kind DiagnosisKind, remark bko.Remark, refs []bko.Ref) {
 		finding := Diagnosis{Kind: kind, Message: remark.Message}
 		if len(refs) == 1 {
@@ -168,6 +169,8 @@ func (c *checker) findRemarks() {
 			add(FoundUnused, gap, written[gap.Origin])
 		}
 	}
+	unused := c.report.Findings[first:]
+	copy(unused, slices.Concat(groupBy(unused, func(d Diagnosis) string { return d.Message })...))
 	for _, notice := range o.Notices {
 		add(FoundNotice, notice, nil)
 	}

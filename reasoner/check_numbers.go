@@ -22,14 +22,27 @@ func (c *checker) findRescaled() {
 			refs = append(refs, ref)
 		}
 	}
-	for _, alike := range groupBy(refs, c.model.kindOf) {
-		rule, reason := compiled.Rule(alike[0]), "as rounding took the sum for its variable above 1"
-		if rule.Count != nil {
-			reason = "as it shares its sample with rules that exclude it"
+	for _, scaled := range groupBy(refs, c.scaledWith) {
+		rule := compiled.Rule(scaled[0])
+		message := fmt.Sprintf("%.9g counts as %.9g, as it shares its sample with rules that exclude it", rule.P, compiled.Probability(scaled[0]))
+		if rule.Count == nil {
+			message = fmt.Sprintf("these sum to %.9g, which counts as rounding, and are scaled to 1", rule.P/compiled.Probability(scaled[0]))
 		}
-		message := fmt.Sprintf("%.9g counts as %.9g, %s", rule.P, compiled.Probability(alike[0]), reason)
-		c.add(Diagnosis{Kind: FoundChanged, Message: message, Count: len(alike), Statements: c.citeAll(alike[:1])})
+		c.add(Diagnosis{Kind: FoundChanged, Message: message, Statements: c.citeAll(scaled)})
 	}
+}
+
+// scaledWith is the same for the rules whose sum was rounded down to 1 together.
+func (c *checker) scaledWith(ref bko.Ref) string {
+	rule := c.model.compiled.Rule(ref)
+	if rule.Count != nil {
+		return fmt.Sprint(ref)
+	}
+	variable := rule.Conclusion.Positive()
+	if variable.Predicate == dl.Is {
+		variable.Object = dl.None
+	}
+	return fmt.Sprint(rule.Source, variable, rule.Conditions)
 }
 
 func (c *checker) findAlternatives() {

@@ -47,7 +47,7 @@ func (m *Model) Explain(ctx context.Context, query ExplainQuery) (*Explanation, 
 		return nil, err
 	}
 	if isPattern(request.Terms, request.Questions[0]) {
-		return nil, &bko.Error{Message: "explain takes one statement, but this is a pattern; list its answers with query, then explain one of them"}
+		return nil, m.patternError(request)
 	}
 	top := min(cmp.Or(max(query.Top, 0), UsualDerivations), MaxDerivations)
 	explanation, err := m.explain(ctx, request, top, (*explainer).addInfluences, (*explainer).addSensitivities, (*explainer).addClashes)
@@ -55,6 +55,16 @@ func (m *Model) Explain(ctx context.Context, query ExplainQuery) (*Explanation, 
 		return nil, m.explainImpossible(ctx, request, refusal)
 	}
 	return explanation, err
+}
+
+func (m *Model) patternError(request bko.Request) error {
+	advice := "list its answers with query, then explain one of them"
+	if a := request.Questions[0][0]; a.Predicate == dl.Is && isPattern(request.Terms, []dl.Atom{a}) {
+		if states := m.compiled.States(a.Subject); len(states) > 0 {
+			advice = "name a state, as in " + m.namesIn(request.Terms).short.Atom(dl.State(a.Subject, states[0]))
+		}
+	}
+	return &bko.Error{Message: "explain takes one statement, but this is a pattern; " + advice}
 }
 
 func isPattern(terms *dl.Terms, atoms []dl.Atom) bool {
@@ -156,6 +166,9 @@ func (m *Model) explainImpossible(ctx context.Context, request bko.Request, refu
 	}
 	if best == nil {
 		return cmp.Or(ctx.Err(), error(refusal))
+	}
+	if len(best.Refutations) > 0 && best.Refutations[0].Probability > 1-roundingNoise {
+		best.WhyNot = nil // the refutation says it all
 	}
 	return &ImpossibleError{refusal, best}
 }

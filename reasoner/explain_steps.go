@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/bko/bko/bkb"
 	"github.com/bko/bko/bko"
@@ -68,10 +69,25 @@ func (t teller) tell(i bkb.INode) int {
 	index, ok := t.indexes[i]
 	if !ok {
 		step := t.derivation.Step(i)
-		index = t.add(step, t.graph.Fold(t.derivation, step, t.graph.IsStatement), func() Phrase { return t.phrase(t.graph.Statement(i)) })
+		index = t.add(step, t.fold(step), func() Phrase { return t.phrase(t.graph.Statement(i)) })
 		t.indexes[i] = index
 	}
 	return index
+}
+
+// fold gives a step that applies nothing but an `only` to the axiom which that came from.
+func (t teller) fold(step *proof.Step) proof.Inference {
+	inference := t.graph.Fold(t.derivation, step, t.graph.IsStatement)
+	if len(inference.Steps) > 0 {
+		return inference
+	}
+	return t.graph.Fold(t.derivation, step, func(i bkb.INode) bool {
+		if !t.graph.IsStatement(i) {
+			return false
+		}
+		isOnly := t.names.terms.Kind(t.graph.Statement(i).Object) == dl.Only
+		return !isOnly || t.derivation.Step(i).Ref.Kind() != bko.AxiomRef || !slices.Contains(inference.Premises, i)
+	})
 }
 
 // add returns the index of a step, which is only made if no derivation has it yet.
@@ -112,13 +128,19 @@ func (t teller) add(last *proof.Step, inference proof.Inference, phrase func() P
 func (s *scene) citeStep(step *proof.Step) Citation {
 	citation := s.cite(step.Ref)
 	if step.Kind == proof.Entry {
-		entry := bko.Rule{Conclusion: s.graph.Statement(step.Head), Chance: bko.Chance{P: step.Weight}}
+		entry := bko.Rule{Conclusion: s.graph.Statement(step.Head), Chance: bko.Chance{P: withoutNoise(step.Weight)}}
 		for _, i := range step.Tail {
 			entry.Conditions = append(entry.Conditions, s.graph.Statement(i))
 		}
 		citation.Text = s.names.labelled.Rule(entry)
 	}
 	return citation
+}
+
+// withoutNoise undoes what scaling a row to 1 has done to the last digits of a written number.
+func withoutNoise(p float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(p, 'g', 12, 64), 64) // it was just formatted
+	return rounded
 }
 
 // pickProbability is that of a source being picked, in the worlds where the pick is made.

@@ -88,11 +88,11 @@ func verdict(v reasoner.Verdict) string {
 func (p *page) reasons(e *reasoner.Explanation) {
 	trees := newForest(p, e.Steps)
 	trees.derivations("True", e.Derivations)
-	p.whyNot(e.WhyNot)
 	trees.derivations("False", e.Refutations)
 	if e.Unproven {
-		p.line("\nThe search was cut short, so there may be more probable derivations.")
+		p.line("\nThis ranking is not proven: other derivations may be more probable.")
 	}
+	p.whyNot(e.WhyNot)
 	p.overrides(e.Overrides)
 	p.influences(e)
 	p.sensitivities(e)

@@ -49,9 +49,7 @@ func (p *page) close() error { return p.endRows().err }
 
 // row adds an indented row. Those of one section must have equally many cells.
 func (p *page) row(cells ...string) {
-	if cells[0] != "" || len(cells) > 1 {
-		cells[0] = "  " + cells[0]
-	}
+	cells[0] = "  " + cells[0]
 	if p.rows == nil {
 		p.rows = p.Grid(cells...)
 	} else {
@@ -61,12 +59,10 @@ func (p *page) row(cells ...string) {
 
 // cite adds a row of some cells and then the place and the text of a statement.
 func (p *page) cite(c reasoner.Citation, cells ...string) {
-	text := c.Text
-	if c.Source != "" {
-		text += "  (source " + c.Source + ")"
-	}
-	p.row(append(cells, p.place(c), text)...)
+	p.row(append(cells, p.place(c), c.Text+sourceOf(c))...)
 }
+
+func sourceOf(c reasoner.Citation) string { return noteIf(c.Source != "", "  (source "+c.Source+")") }
 
 // place leaves out a file's folder, unless another file has taken its name.
 func (p *page) place(c reasoner.Citation) string {

@@ -1,9 +1,9 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bko/bko/reasoner"
 )
@@ -13,6 +13,8 @@ const (
 	shownSteps = 24
 	// maxDepth bounds the indentation. A shortened tree ends there, and a whole one goes on below.
 	maxDepth = 10
+	// maxBeside is the width of the longest statement that has its reasons beside it.
+	maxBeside = 48
 	// shownDifferences bounds the places in which a long derivation is said to differ from the first.
 	shownDifferences = 3
 )
@@ -34,7 +36,11 @@ func (b branch) child(isLast bool) branch {
 type forest struct {
 	*page
 	steps []reasoner.Step
-	drawn []bool
+	// stacked puts the reasons for a step below it, as there is no room beside it.
+	stacked bool
+	drawn   []bool
+	// first has the steps of the first derivation, if that was cut. Cut from the top, the others could look the same.
+	first map[reasoner.Phrase]*reasoner.Step
 	// opened has the steps of a shortened tree whose premises are shown.
 	opened map[int]bool
 	// postponed are the steps of a whole tree that lie too deep.
@@ -42,25 +48,28 @@ type forest struct {
 }
 
 func newForest(p *page, steps []reasoner.Step) *forest {
-	return &forest{page: p, steps: steps, drawn: make([]bool, len(steps))}
+	stacked := slices.ContainsFunc(steps, func(step reasoner.Step) bool { return width(step.Text()) > maxBeside })
+	return &forest{page: p, steps: steps, stacked: stacked, drawn: make([]bool, len(steps))}
 }
 
 func (f *forest) derivations(outcome string, derivations []reasoner.Derivation) {
-	firstIsCut := false
+	f.first = map[reasoner.Phrase]*reasoner.Step{}
 	for i, d := range derivations {
 		heading := fmt.Sprintf("%s by derivation %d, with probability %s", outcome, i+1, derivationProbability(d))
 		roots := []int{d.Root}
-		if firstIsCut {
-			// Shortened from the top, two long derivations may look the same.
-			if differences := f.differences(d.Root, derivations[0].Root); len(differences) > 0 && differences[0] != d.Root {
+		if f.isAsInFirst(d.Root) {
+			if differences := f.differences(d.Root); len(differences) > 0 {
 				heading, roots = heading+": like the first, except for", differences
 			}
 		}
 		f.heading(heading)
 		roots, noteRest := shortened(f.page, roots, shownDifferences)
 		for _, root := range roots {
-			isCut := f.tree(root)
-			firstIsCut = firstIsCut || isCut && i == 0
+			if isCut := f.tree(root); isCut && i == 0 {
+				for _, index := range f.behind(root) {
+					f.first[f.steps[index].Phrase] = &f.steps[index]
+				}
+			}
 		}
 		noteRest()
 	}
@@ -85,7 +94,7 @@ func (f *forest) open(root int) (isCut bool) {
 		var next []int
 		for _, index := range level {
 			switch premises := f.steps[index].Premises; {
-			case f.opened[index] || f.drawn[index] || len(premises) == 0:
+			case f.opened[index] || f.drawn[index] || len(premises) == 0 || depth > 0 && f.isAsInFirst(index):
 			case depth == maxDepth || depth > 0 && rows+len(premises) > shownSteps:
 				isCut = true
 			default:
@@ -99,47 +108,61 @@ func (f *forest) open(root int) (isCut bool) {
 
 func (f *forest) draw(index int, b branch) {
 	step := &f.steps[index]
-	switch hasPremises := len(step.Premises) > 0; {
-	case hasPremises && f.drawn[index]:
-		f.row(b.toRow+step.Text(), "as above", "")
+	if len(step.Premises) == 0 {
+		f.describe(step, b)
 		return
-	case hasPremises && f.all && b.depth == maxDepth:
-		f.row(b.toRow+step.Text(), "see below", "")
+	}
+	switch {
+	case f.drawn[index]:
+		f.refer(b.toRow+step.Text(), "as above")
+	case b.depth > 0 && f.isAsInFirst(index):
+		f.refer(b.toRow+step.Text(), "as in the first")
+	case f.all && b.depth == maxDepth:
+		f.refer(b.toRow+step.Text(), "see below")
 		f.postponed = append(f.postponed, index)
-		return
-	}
-	f.describe(step, b)
-	f.drawn[index] = true
-	if len(step.Premises) > 0 && !f.all && !f.opened[index] {
-		f.elide(index, b.child(true))
-		return
-	}
-	for k, premise := range step.Premises {
-		f.draw(premise, b.child(k == len(step.Premises)-1))
+	default:
+		f.describe(step, b)
+		if f.drawn[index] = true; !f.all && !f.opened[index] {
+			f.elide(index, b.child(true))
+			return
+		}
+		for k, premise := range step.Premises {
+			f.draw(premise, b.child(k == len(step.Premises)-1))
+		}
 	}
 }
 
-// describe writes a step's statement, and beside it what makes that follow.
+// refer writes a row that stands for something which is not spelt out here.
+func (f *forest) refer(left, where string) {
+	if f.stacked {
+		f.line("  " + oneLine(left) + "  (" + where + ")")
+	} else {
+		f.row(left, "", "("+where+")")
+	}
+}
+
+// describe writes a step's statement, and beside or below it what makes that follow.
 func (f *forest) describe(step *reasoner.Step, b branch) {
-	left := b.toRow + step.Text()
-	next := func() string {
-		text := left
-		if left = b.below; len(step.Premises) > 0 {
-			left += "│"
-		}
-		return strings.TrimRight(text, " ")
-	}
+	var reasons [][2]string
 	for _, rule := range step.Rules {
-		if step.Backward && len(step.Rules) == 1 {
-			rule.Text += "  (backward)"
+		text := rule.Text + noteIf(step.Backward && len(step.Rules) == 1, "  (backward)")
+		if text == step.Text() {
+			text = noteIf(!rule.Assumed, "a fact")
 		}
-		f.cite(rule, next())
+		reasons = append(reasons, [2]string{f.place(rule), text + sourceOf(rule)})
 	}
-	for _, remark := range remarks(step) {
-		f.row(next(), remark[0], remark[1])
+	reasons = append(reasons, remarks(step)...)
+	left, below := b.toRow+step.Text(), b.below+noteIf(len(step.Premises) > 0, "│")
+	if f.stacked {
+		f.line("  " + oneLine(left))
+		left = b.below + cmp.Or(noteIf(len(step.Premises) > 0, "│"), " ")
+		below = left
+	} else if len(reasons) == 0 {
+		f.row(left, "", "")
 	}
-	if len(step.Rules) == 0 && len(remarks(step)) == 0 {
-		f.row(next(), "", "")
+	for _, reason := range reasons {
+		f.row(left, reason[0], reason[1])
+		left = below
 	}
 }
 
@@ -154,18 +177,21 @@ func remarks(step *reasoner.Step) (remarks [][2]string) {
 	if step.Vacuous {
 		remarks = append(remarks, [2]string{"", "as a new member would be contradictory"})
 	}
+	if len(step.Rules)+len(step.Premises)+len(step.Picks)+len(remarks) == 0 {
+		remarks = append(remarks, [2]string{"", "holds by its meaning"})
+	}
 	for _, pick := range step.Picks {
 		remarks = append(remarks, [2]string{"", "if " + pick.Source + " is picked: " + Probability(pick.Probability)})
 	}
 	return remarks
 }
 
-// elide stands for all that lies behind a step, and shows where the longest way through that ends.
+// elide stands for all that lies behind a step, and shows one statement that it all starts from.
 func (f *forest) elide(index int, b branch) {
 	hidden := f.behind(index)[1:]
-	last := &f.steps[slices.MinFunc(hidden, func(a, b int) int { return a - b })] // steps come after their premises
+	last := &f.steps[slices.Min(hidden)] // steps come after their premises
 	if len(hidden) > 1 {
-		f.row(fmt.Sprintf("%s… %d more", b.toRow, len(hidden)-1), "", "(--all shows them)")
+		f.refer(fmt.Sprintf("%s… %d more", b.toRow, len(hidden)-1), "--all shows them")
 		b = b.child(true)
 	}
 	f.describe(last, b)
@@ -185,22 +211,27 @@ func (f *forest) behind(root int) []int {
 }
 
 // differences lists the topmost steps at which a derivation goes another way than the first does.
-func (f *forest) differences(root, first int) (differences []int) {
-	seen := map[int]bool{}
-	for open := [][2]int{{root, first}}; len(open) > 0; open = open[1:] {
-		index, other := open[0][0], open[0][1]
-		if index == other || seen[index] {
+func (f *forest) differences(root int) (differences []int) {
+	below := map[int]bool{}
+	// Steps come after their premises, so this goes from the top down.
+	for _, index := range slices.Backward(slices.Sorted(slices.Values(f.behind(root)))) {
+		if f.isAsInFirst(index) {
 			continue
 		}
-		seen[index] = true
-		a, b := &f.steps[index], &f.steps[other]
-		if !slices.Equal(a.Rules, b.Rules) || !slices.EqualFunc(a.Premises, b.Premises, func(i, j int) bool { return f.steps[i].Phrase == f.steps[j].Phrase }) {
+		if !below[index] {
 			differences = append(differences, index)
-			continue
 		}
-		for k, premise := range a.Premises {
-			open = append(open, [2]int{premise, b.Premises[k]})
+		for _, premise := range f.steps[index].Premises {
+			below[premise] = true
 		}
 	}
 	return differences
+}
+
+// isAsInFirst reports whether a cut first derivation draws a step's statement from the same rules and premises.
+func (f *forest) isAsInFirst(index int) bool {
+	step := &f.steps[index]
+	other, ok := f.first[step.Phrase]
+	return ok && slices.Equal(step.Rules, other.Rules) &&
+		slices.EqualFunc(step.Premises, other.Premises, func(i, j int) bool { return f.steps[i].Phrase == f.steps[j].Phrase })
 }

@@ -36,14 +36,7 @@ func deadEnd(lack reasoner.Lack) string {
 // nearMiss writes a rule, and below it its conditions.
 func (p *page) nearMiss(miss reasoner.NearMiss, b branch) {
 	if miss.Rule != nil {
-		text := p.place(*miss.Rule) + "  " + miss.Rule.Text
-		if miss.Rule.Source != "" {
-			text += "  (source " + miss.Rule.Source + ")"
-		}
-		if miss.Backward {
-			text += "  (backward)"
-		}
-		p.row(b.toRow + text)
+		p.row(b.toRow + p.place(*miss.Rule) + "  " + miss.Rule.Text + noteIf(miss.Backward, "  (backward)") + sourceOf(*miss.Rule))
 	} else {
 		p.row(b.toRow + "by its meaning")
 	}

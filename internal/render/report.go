@@ -11,10 +11,11 @@ import (
 // How many findings are shown of the kinds that a sound model can have many of.
 const (
 	shownIdle    = 10
+	shownChanged = 10
 	shownInvalid = 3
 )
 
-// Report writes what a check found. Unless all is set, a table shortens the lists of idle and of overlapping rules.
+// Report writes what a check found. Unless all is set, a table shortens some long lists.
 func (o Output) Report(r *reasoner.Report, all bool) error {
 	switch o.Format {
 	case JSON:
@@ -41,7 +42,7 @@ func (p *page) report(r *reasoner.Report) error {
 		{reasoner.FoundClash, "Clashes in some worlds", math.MaxInt32},
 		{reasoner.FoundUnsatisfiable, "Classes without members", math.MaxInt32},
 		{reasoner.FoundIdle, "Rules that never apply", shownIdle},
-		{reasoner.FoundChanged, "Written numbers that were changed", math.MaxInt32},
+		{reasoner.FoundChanged, "Written numbers that were changed", shownChanged},
 		{reasoner.FoundUnused, "Not fully used", math.MaxInt32},
 		{reasoner.FoundNotice, "Notices", math.MaxInt32},
 		{reasoner.FoundInvalid, "Not a valid BKB as written (no fault: overlapping rules count as independent causes)", shownInvalid},

@@ -137,7 +137,7 @@ func (g *Graph) candidates(i bkb.INode, q Query) []*Step {
 	return g.Steps(i)
 }
 
-func (s *Step) isChance() bool { return s.Weight < 1 || len(s.Unless) > 0 }
+func (s *Step) isChance() bool { return s.Weight < 1 || len(s.Unless) > 0 || s.Kind == Picked }
 
 // defeatsItself reports whether a step needs its own conclusion, its own exception or two states of one variable.
 func (g *Graph) defeatsItself(s *Step) bool {
