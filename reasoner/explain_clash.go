@@ -9,18 +9,11 @@ import (
 	"github.com/bko/bko/bkb"
 	"github.com/bko/bko/bkb/update"
 	"github.com/bko/bko/bko"
-	"github.com/bko/bko/dl"
 	"github.com/bko/bko/reasoner/internal/proof"
 )
 
-const (
-	// maxExplainedClashes bounds the kinds of clash that an explanation traces to their lines.
-	maxExplainedClashes = 10
-	// clashAttempts is how many derivations of a clash are tried as its cause, before all that it depends on.
-	clashAttempts = 4
-	// narrowingBudget bounds the statements that are compiled, all told, to make one clashing set minimal.
-	narrowingBudget = 200_000
-)
+// maxExplainedClashes bounds the kinds of clash that an explanation traces to their lines.
+const maxExplainedClashes = 10
 
 func (e *explainer) addClashes(ctx context.Context) error {
 	if e.out.Contradiction == 0 {
@@ -160,64 +153,4 @@ func (q *inquiry) citeAll(refs []bko.Ref) []Citation {
 	}
 	slices.SortStableFunc(citations, compareCitations)
 	return citations
-}
-
-// A clashCause is a set of written statements that can clash.
-type clashCause struct {
-	refs    []bko.Ref
-	minimal bool
-	// derivation is the one that they were taken from, if any.
-	derivation *proof.Derivation
-}
-
-// causeOf narrows the statements of a clash's most probable derivation, and some others, down
-// to a minimal set. Where no derivation clashes by itself, it starts from all that the clash depends on.
-func (s *scene) causeOf(ctx context.Context, query proof.Query, also []bko.Ref, assumed []dl.Atom) (clashCause, error) {
-	budget := narrowingBudget
-	canClash := func(refs []bko.Ref) bool {
-		budget -= len(refs)
-		return budget >= 0 && s.model.canClash(ctx, s.model.compiled.Subset(refs, s.request.Terms, assumed))
-	}
-	candidates := func(refs []bko.Ref) []bko.Ref {
-		refs = slices.Concat(refs, also)
-		slices.Sort(refs)
-		return slices.DeleteFunc(slices.Compact(refs), func(ref bko.Ref) bool { return ref == 0 || ref.Kind() == bko.SupposedRef })
-	}
-	found, _, err := s.graph.Search(ctx, query, clashAttempts)
-	if err != nil {
-		return clashCause{}, err
-	}
-	var cause clashCause
-	if at := slices.IndexFunc(found, func(d *proof.Derivation) bool { return canClash(candidates(d.Refs())) }); at >= 0 {
-		cause.derivation, cause.refs = found[at], candidates(found[at].Refs())
-	} else {
-		s.graph.Behind(query.Goals, func(step *proof.Step) { cause.refs = append(cause.refs, step.Ref) })
-		for i, axiom := range s.model.Ontology().Axioms {
-			if axiom.Kind == dl.DifferentIndividuals { // it leaves no trace in derivations
-				cause.refs = append(cause.refs, bko.NewRef(bko.AxiomRef, i))
-			}
-		}
-		if cause.refs = candidates(cause.refs); !canClash(cause.refs) {
-			return cause, ctx.Err()
-		}
-	}
-	cause.refs = minimal(cause.refs, canClash)
-	cause.minimal = budget >= 0
-	return cause, ctx.Err()
-}
-
-// canClash reports whether some world of an ontology is contradictory.
-func (m *Model) canClash(ctx context.Context, o *bko.Ontology) bool {
-	options := m.options
-	options.Progress = nil
-	subset, err := Compile(ctx, o, options)
-	if err != nil {
-		return false
-	}
-	q, err := subset.inquire(ctx, bko.Request{Scope: bko.AllClashes})
-	if err != nil || q.Contradicted {
-		return err == nil
-	}
-	live, err := subset.liveClashes(ctx, proof.New(subset.compiled, q.Pieces[0]))
-	return err == nil && len(live) > 0
 }
