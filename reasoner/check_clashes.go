@@ -39,17 +39,22 @@ func (c *checker) findContradictions(ctx context.Context) error {
 		if alike[0].sNodes != nil || len(candidates) == 0 {
 			candidates = c.piece.Behind(alike[0].sNodes)
 		}
-		clash, err := c.minimalClash(ctx, candidates)
-		if err != nil {
-			return err
-		}
-		if key := fmt.Sprint(clash.Statements); !seen[key] {
+		n := narrowing{scene: c.scene, clashes: func(o *bko.Ontology) bool { return c.model.mustClash(ctx, o) }}
+		cause := n.narrow(candidates)
+		if key := fmt.Sprint(cause.refs); !seen[key] {
 			seen[key] = true
-			c.add(Diagnosis{Kind: FoundContradiction, Message: "these statements cannot hold together", Probability: 1, Count: len(alike), Statements: clash.Statements})
+			c.add(Diagnosis{FoundContradiction, "these statements cannot hold together" + unlessMinimal(cause.minimal), 1, len(alike), c.citeAll(cause.refs)})
 		}
 	}
 	c.noteUntraced(len(kinds)-maxTraced, "contradiction")
-	return nil
+	return ctx.Err()
+}
+
+func unlessMinimal(minimal bool) string {
+	if minimal {
+		return ""
+	}
+	return " (fewer of these lines may suffice)"
 }
 
 func (c *checker) noteUntraced(count int, what string) {
@@ -79,10 +84,7 @@ func (c *checker) findClashes(ctx context.Context) ([]liveClash, error) {
 		if len(clash.Between) == 0 {
 			message = "the worlds in which these statements come true are left out"
 		}
-		if !clash.Minimal {
-			message += " (fewer of these lines may suffice)"
-		}
-		c.add(Diagnosis{FoundClash, message, clash.Probability, clash.Count, clash.Statements})
+		c.add(Diagnosis{FoundClash, message + unlessMinimal(clash.Minimal), clash.Probability, clash.Count, clash.Statements})
 	}
 	c.noteUntraced(untraced, "clash")
 	return live, err
@@ -138,13 +140,15 @@ func (c *checker) addUnsatisfiable(ctx context.Context, s *scene, member dl.Term
 	}
 	if traced {
 		supposition := bko.NewRef(bko.AssumptionRef, 0)
-		cause, err := s.causeOf(ctx, s.proofQuery([]bkb.INode{goal.True}), []bko.Ref{supposition}, []dl.Atom{dl.Member(member, class)})
+		// Sources vote on a named member's classes, but not on those of the new member of a subsumption.
+		clashes := func(o *bko.Ontology) bool { return s.model.canClash(ctx, withoutSources(o)) }
+		n := narrowing{scene: s, assumed: []dl.Atom{dl.Member(member, class)}, clashes: clashes}
+		cause, err := n.causeOf(ctx, s.proofQuery([]bkb.INode{goal.True}), supposition)
 		if err != nil {
 			return err
 		}
-		if finding.Statements = s.citeAll(slices.DeleteFunc(cause.refs, func(ref bko.Ref) bool { return ref == supposition })); !cause.minimal {
-			finding.Message += " (fewer of these lines may suffice)"
-		}
+		finding.Statements = s.citeAll(slices.DeleteFunc(cause.refs, func(ref bko.Ref) bool { return ref == supposition }))
+		finding.Message += unlessMinimal(cause.minimal)
 	}
 	c.add(finding)
 	return nil

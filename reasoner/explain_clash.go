@@ -83,8 +83,8 @@ func (s *scene) trace(ctx context.Context, live []liveClash, most int) (clashes 
 			return clashes, len(kinds) - k, nil
 		}
 		c := alike[0]
-		query, also := proof.Query{Goals: c.Steps}, []bko.Ref{c.Assertion.Ref}
-		cause, err := s.causeOf(ctx, query, also, s.Assumed)
+		n := narrowing{scene: s, assumed: s.Assumed, clashes: func(o *bko.Ontology) bool { return s.model.canClash(ctx, o) }}
+		cause, err := n.causeOf(ctx, proof.Query{Goals: c.Steps}, c.Assertion.Ref)
 		if err != nil {
 			return nil, 0, err
 		}

@@ -165,9 +165,7 @@ func (p *page) clashes(clashes []reasoner.Clash) {
 			heading += ": the worlds with " + phrases(c.Between)
 		}
 		p.heading(heading + alike(c.Count))
-		for _, statement := range c.Statements {
-			p.cite(statement)
-		}
+		p.citeAll(c.Statements)
 		if !c.Minimal {
 			p.line("  fewer of these lines may suffice")
 		}

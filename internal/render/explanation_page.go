@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,6 +61,14 @@ func (p *page) row(cells ...string) {
 // cite adds a row of some cells and then the place and the text of a statement.
 func (p *page) cite(c reasoner.Citation, cells ...string) {
 	p.row(append(cells, p.place(c), c.Text+sourceOf(c))...)
+}
+
+func (p *page) citeAll(citations []reasoner.Citation, cells ...string) {
+	citations, noteRest := shortened(p, citations, shownStatements)
+	for _, c := range citations {
+		p.cite(c, slices.Clone(cells)...)
+	}
+	noteRest()
 }
 
 func sourceOf(c reasoner.Citation) string { return noteIf(c.Source != "", "  (source "+c.Source+")") }

@@ -8,11 +8,11 @@ import (
 	"github.com/bko/bko/reasoner"
 )
 
-// How many findings are shown of the kinds that a sound model can have many of.
+// How many findings of a kind are shown, and how many statements of one, unless all are asked for.
 const (
-	shownIdle    = 10
-	shownChanged = 10
-	shownInvalid = 3
+	shownFindings   = 10
+	shownInvalid    = 3
+	shownStatements = 30
 )
 
 // Report writes what a check found. Unless all is set, a table shortens some long lists.
@@ -38,11 +38,11 @@ func (p *page) report(r *reasoner.Report) error {
 		heading string
 		most    int
 	}{
-		{reasoner.FoundContradiction, "Contradictions", math.MaxInt32},
-		{reasoner.FoundClash, "Clashes in some worlds", math.MaxInt32},
-		{reasoner.FoundUnsatisfiable, "Classes without members", math.MaxInt32},
-		{reasoner.FoundIdle, "Rules that never apply", shownIdle},
-		{reasoner.FoundChanged, "Written numbers that were changed", shownChanged},
+		{reasoner.FoundContradiction, "Contradictions", shownFindings},
+		{reasoner.FoundClash, "Clashes in some worlds", shownFindings},
+		{reasoner.FoundUnsatisfiable, "Classes without members", shownFindings},
+		{reasoner.FoundIdle, "Rules that never apply", shownFindings},
+		{reasoner.FoundChanged, "Written numbers that were changed", shownFindings},
 		{reasoner.FoundUnused, "Not fully used", math.MaxInt32},
 		{reasoner.FoundNotice, "Notices", math.MaxInt32},
 		{reasoner.FoundInvalid, "Not a valid BKB as written (no fault: overlapping rules count as independent causes)", shownInvalid},
@@ -77,9 +77,7 @@ func (p *page) findings(findings []reasoner.Diagnosis, exact bool) {
 			p.line("  " + oneLine(message))
 		}
 		last = noteIf(len(f.Statements) == 1, message)
-		for _, statement := range f.Statements {
-			p.cite(statement, "")
-		}
+		p.citeAll(f.Statements, "")
 	}
 }
 
