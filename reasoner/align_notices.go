@@ -32,6 +32,10 @@ func (a *aligner) noteSolution(s *align.Solution) {
 	if s.Uncertain > 0 {
 		a.notice("%s no part: only what is certain can rule a mapping out", counted(s.Uncertain, "uncertain statement takes", "uncertain statements take"))
 	}
+	if s.Truncated {
+		a.result.Complete = false
+		a.notice("together, the mappings call for more reasoning about anonymous individuals than is supported, so a clash may go unseen")
+	}
 	estimates, stillEquivalent := 0, []int(nil)
 	for i := range a.result.Mappings {
 		m := &a.result.Mappings[i]

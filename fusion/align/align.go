@@ -90,6 +90,9 @@ type Solution struct {
 	// Partial says that the ontologies were too large for the posteriors to heed all of their
 	// axioms. They heed the hierarchies and disjointness, and the merges are coherent all the same.
 	Partial bool
+	// Truncated says that the mappings call for more reasoning about anonymous individuals
+	// than the saturator does. As with an axiom beyond its logic, a clash may go unseen.
+	Truncated bool
 }
 
 // A Belief is what becomes of one mapping.

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/bko/bko/dl/datalog"
-	"github.com/bko/bko/dl/saturator"
 	"github.com/bko/bko/fusion/align/internal/horn"
 )
 
@@ -23,6 +22,7 @@ func (l *logic) findOtherClauses(ctx context.Context, theory *horn.Theory, maxFa
 	} else if err != nil {
 		return false, err
 	}
+	l.truncated = s.saturator.Truncated()
 	p := &groundProgram{saturation: s, goals: s.goals(), atomOf: map[datalog.Fact]int32{}}
 	if !p.extract(maxFacts * rulesPerFact) {
 		return false, ctx.Err()
@@ -37,7 +37,7 @@ func (l *logic) findOtherClauses(ctx context.Context, theory *horn.Theory, maxFa
 			}
 		}
 		if outcome != horn.TooDeep {
-			return outcome == horn.Finished && !s.saturator.Truncated(), nil
+			return outcome == horn.Finished, nil
 		}
 	}
 	return false, ctx.Err()
@@ -62,9 +62,15 @@ func (p *groundProgram) extract(maxRules int) bool {
 		p.add(horn.Rule{Head: int32(atom), Edge: horn.None}, g.facts)
 	}
 	for i := 0; i < len(p.facts) && len(p.rules) <= maxRules; i++ {
-		p.saturator.Derivations(p.facts[i], func(instance saturator.Instance) {
-			p.add(horn.Rule{Head: int32(len(p.goals) + i), Edge: edgeOf(instance.Tag), Note: culprit(instance)}, instance.Body)
-		})
+		atom := p.derived.Atom(p.facts[i])
+		add := func(tag datalog.Tag, premises []datalog.Fact) {
+			p.add(horn.Rule{Head: int32(len(p.goals) + i), Edge: edgeOf(tag), Note: culprit(atom, tag)}, premises)
+		}
+		for warrant := range p.derived.Statements(p.facts[i]) {
+			add(warrant.Tag, nil)
+		}
+		// The saturator's own list leaves out instances that only close a cycle. Those do the search no harm, and finding them is quadratic.
+		p.derived.Derivations(atom, func(m *datalog.Match) { add(m.Rule.Tag, m.Facts) })
 	}
 	return len(p.rules) <= maxRules && p.derived.Err() == nil
 }

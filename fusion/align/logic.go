@@ -22,6 +22,8 @@ type logic struct {
 	uncertain    int
 	// isPlain says that the graph holds all that the mappings can change.
 	isPlain bool
+	// truncated says that the saturator reached a bound on anonymous individuals.
+	truncated bool
 
 	graph  hierarchy.Graph
 	kinds  []bko.Entity // by node

@@ -137,9 +137,9 @@ func (s *saturation) goals() (goals []goal) {
 }
 
 // culprit returns the tag of an instance that is a clash by a statement of the model, and otherwise 0.
-func culprit(i saturator.Instance) int32 {
-	if i.Head.Predicate == dl.In && i.Head.Object == dl.Nothing {
-		return max(int32(i.Tag), 0)
+func culprit(head dl.Atom, tag datalog.Tag) int32 {
+	if head.Predicate == dl.In && head.Object == dl.Nothing {
+		return max(int32(tag), 0)
 	}
 	return 0
 }
@@ -177,7 +177,7 @@ func (s *saturation) trace(g goal) horn.Clause {
 			if e := edgeOf(i.Tag); e != horn.None {
 				g.Body = horn.Union(g.Body, []horn.Edge{e})
 			}
-			g.Statement = max(g.Statement, culprit(i))
+			g.Statement = max(g.Statement, culprit(i.Head, i.Tag))
 		})
 	}
 	return g.Clause

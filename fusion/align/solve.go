@@ -74,7 +74,7 @@ func solve(ctx context.Context, problem *Problem, options Options, limits limits
 		return nil, err
 	}
 	solution := &Solution{
-		Beliefs: make([]Belief, len(s.Mappings)), Proven: s.ranking.Proven, Partial: s.partial,
+		Beliefs: make([]Belief, len(s.Mappings)), Proven: s.ranking.Proven, Partial: s.partial, Truncated: s.truncated,
 		BestProven:    !slices.ContainsFunc(s.clusters, func(c *cluster) bool { return !c.bestProven }),
 		Unsatisfiable: s.unsatisfiable(), Inconsistent: s.inconsistent, Uncertain: s.uncertain,
 	}
