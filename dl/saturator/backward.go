@@ -14,11 +14,21 @@ import (
 type backwardTables struct {
 	// byCondition files the reversible rules under each of their conditions.
 	byCondition map[kind]*[]reversal
-	needed      map[kind]bool
-	opposed     map[dl.Atom]bool
+	// needed lists the ends for which the negations of each kind are derived.
+	needed   map[kind]*[]ends
+	isNeeded map[need]bool
+	opposed  map[dl.Atom]bool
 	// refutable are the kinds of statement whose negation may be derivable.
 	refutable reach
 	explored  map[dl.Atom]bool
+}
+
+// ends are the subject and object of a link, or None for any.
+type ends [2]dl.Term
+
+type need struct {
+	kind
+	ends
 }
 
 type reversal struct {
@@ -40,46 +50,64 @@ func (s *Saturator) reverse(rule *datalog.Rule) {
 		} else if !datalog.IsVar(condition.Object) || condition.Predicate != dl.In {
 			s.backward.refutable.link(key, s.kindOf(rule.Head))
 		}
-		switch {
-		case condition.Negated:
+		if condition.Negated {
 			s.enable(withPositiveBackwardSteps)
-			s.addMirror(reversal{rule, i})
-		case key == nothingKind || s.backward.needed[key]:
-			s.addMirror(reversal{rule, i})
-		default:
-			if s.backward.byCondition[key] == nil {
-				put(s, &s.backward.byCondition, key, new([]reversal))
-			}
-			push(s, s.backward.byCondition[key], reversal{rule, i})
+		}
+		r := reversal{rule, i}
+		if condition.Negated || key == nothingKind {
+			s.addMirror(r, ends{})
+			continue
+		}
+		needed := listed(s.backward.needed, key)
+		file(s, &s.backward.byCondition, key, r)
+		for _, wanted := range needed {
+			s.addMirror(r, wanted)
 		}
 	}
 }
 
-// need has all statements of the kind of a negated atom derived.
+// need has the statements that fit a negated atom derived. Of memberships that is all of the class.
 func (s *Saturator) need(negative dl.Atom) {
-	key := s.kindOf(negative).negation()
-	if key == nothingKind || !once(s, &s.backward.needed, key) {
+	key, wanted := s.kindOf(negative).negation(), ends{}
+	if negative.Predicate != dl.In {
+		wanted = ends{max(negative.Subject, dl.None), max(negative.Object, dl.None)}
+	}
+	if key == nothingKind || s.backward.isNeeded[need{kind: key}] || !once(s, &s.backward.isNeeded, need{key, wanted}) {
 		return
 	}
-	if reversals := s.backward.byCondition[key]; reversals != nil {
-		for _, r := range *reversals {
-			s.addMirror(r)
-		}
+	file(s, &s.backward.needed, key, wanted)
+	for _, r := range listed(s.backward.byCondition, key) {
+		s.addMirror(r, wanted)
 	}
 }
 
-func (s *Saturator) addMirror(r reversal) {
-	body := slices.Delete(slices.Clone(r.rule.Body), r.condition, r.condition+1)
-	if head := s.Written(r.rule.Head); head.Negated {
+func (s *Saturator) addMirror(r reversal, wanted ends) {
+	condition, head := r.rule.Body[r.condition], s.Written(r.rule.Head)
+	body, bound := slices.Delete(slices.Clone(r.rule.Body), r.condition, r.condition+1), []dl.Atom{head}
+	for i, t := range [2]dl.Term{condition.Subject, condition.Object} {
+		switch {
+		case wanted[i] == dl.None || wanted[i] == t:
+		case !datalog.IsVar(t):
+			return
+		default:
+			// The rule's test reads the variable, so it is pinned rather than replaced.
+			s.state(dl.Link(wanted[i], s.itself, wanted[i]))
+			body, bound = append(body, dl.Link(t, s.itself, wanted[i])), dl.Replace(bound, t, wanted[i])
+		}
+	}
+	if head.Negated {
 		body = append(body, s.closed(head.Positive()))
 	} else if !isClash(head) {
-		s.need(head.Negation())
+		if r.rule.Mode&congruence == 0 {
+			s.need(bound[0].Negation())
+		}
 		body = append(body, head.Negation())
 	}
-	s.add(clause{
-		head: s.Written(r.rule.Body[r.condition]).Negation(), body: body,
-		test: r.rule.Test, warrant: Warrant{Warrant: r.rule.Warrant}, mode: mirror,
-	})
+	test := r.rule.Test
+	if condition.Predicate != dl.In && condition.Subject != condition.Object {
+		test = both(s.named(condition.Subject, condition.Object), test) // a witness has edges, not links
+	}
+	s.add(clause{head: s.Written(condition).Negation(), body: body, test: test, warrant: Warrant{Warrant: r.rule.Warrant}, mode: mirror})
 }
 
 // closed returns the form of a positive atom that holds whenever the statement does.

@@ -17,6 +17,8 @@ const (
 	opposition
 	// A byCases rule takes a class from one case of a union.
 	byCases
+	// A congruence would need every negated link for its mirror, which makes do with those that there are.
+	congruence
 )
 
 type test = func(*datalog.Match) bool

@@ -141,8 +141,8 @@ func (s *Saturator) requireCongruence() {
 }
 
 func (s *Saturator) shareLinks(role dl.Term) {
-	s.define(dl.Link(y, role, z), same(x, y), dl.Link(x, role, z))
-	s.define(dl.Link(z, role, y), same(x, y), dl.Link(z, role, x))
+	s.add(clause{head: dl.Link(y, role, z), body: []dl.Atom{same(x, y), dl.Link(x, role, z)}, mode: reversible | congruence})
+	s.add(clause{head: dl.Link(z, role, y), body: []dl.Atom{same(x, y), dl.Link(z, role, x)}, mode: reversible | congruence})
 }
 
 // imposeNominals makes each member of a OneOf one of the individuals it lists.

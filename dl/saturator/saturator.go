@@ -83,6 +83,7 @@ type Gap struct {
 // vocabulary holds the predicates of the saturator's own bookkeeping.
 type vocabulary struct {
 	value      dl.Term // a class: all data values
+	itself     dl.Term // any term, that term
 	successor  dl.Term // node, its witness
 	edge       dl.Term // witness, a role by which its parent reaches it
 	tells      dl.Term // witness, a class that it puts its parent in
@@ -107,7 +108,7 @@ var x, y, z, c = datalog.Var(0), datalog.Var(1), datalog.Var(2), datalog.Var(3)
 func New(terms *dl.Terms, names Names, axioms []Axiom, rules []Rule, maxFacts int) *Saturator {
 	s := &Saturator{program: datalog.New(maxFacts), terms: terms, names: names}
 	for _, t := range []*dl.Term{
-		&s.value, &s.successor, &s.edge, &s.tells, &s.several, &s.apart, &s.passes,
+		&s.value, &s.itself, &s.successor, &s.edge, &s.tells, &s.several, &s.apart, &s.passes,
 		&s.absorbedBy, &s.standsFor, &s.live, &s.proves, &s.firstCase, &s.nextCase, &s.lastCase, &s.agreed,
 	} {
 		*t = terms.NewFresh(dl.Fresh, "")
@@ -226,27 +227,3 @@ const (
 
 // enable reports whether a feature was off, and turns it on.
 func (s *Saturator) enable(f feature) bool { return once(s, &s.features, f) }
-
-// put sets a key that m does not have, until the present scope ends.
-func put[K comparable, V any](s *Saturator, m *map[K]V, key K, value V) {
-	if *m == nil {
-		*m = map[K]V{}
-	}
-	(*m)[key] = value
-	s.program.OnEnd(func() { delete(*m, key) })
-}
-
-// once reports whether key is new to a set, and adds it until the present scope ends.
-func once[K comparable](s *Saturator, set *map[K]bool, key K) bool {
-	if (*set)[key] {
-		return false
-	}
-	put(s, set, key, true)
-	return true
-}
-
-// push appends to a list until the present scope ends.
-func push[T any](s *Saturator, list *[]T, item T) {
-	*list = append(*list, item)
-	s.program.OnEnd(func() { *list = (*list)[:len(*list)-1] })
-}
