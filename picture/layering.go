@@ -88,22 +88,49 @@ func (g *layering) isBox(node int) bool { return node < len(g.part.boxes) }
 func (g *layering) isBend(node int) bool { return node >= len(g.part.boxes)+len(g.part.dots) }
 
 func (g *layering) rankBoxes() []int {
-	var (
-		links  []layered.Link
-		starts []int32
-	)
+	var links []layered.Link
 	for _, index := range g.part.dots {
 		dot := g.picture.Dots[index]
-		head := g.nodeOf(dot.Head)
-		if len(dot.Tail) == 0 {
-			starts = append(starts, int32(head))
-		}
 		for _, box := range dot.boxes()[1:] {
-			links = append(links, layered.Link{From: g.nodeOf(box), To: head, Weight: 1})
+			links = append(links, layered.Link{From: g.nodeOf(box), To: g.nodeOf(dot.Head), Weight: 1})
 		}
 	}
-	slices.Sort(starts)
-	return layered.Rank(len(g.part.boxes), links, slices.Compact(starts))
+	return layered.Rank(len(g.part.boxes), links, g.derivationOrder())
+}
+
+// derivationOrder lists boxes as forward chaining reaches them, which is how a cycle reads best.
+func (g *layering) derivationOrder() (order []int32) {
+	missing, waiting := map[int]int{}, map[int][]int{}
+	reached := make([]bool, len(g.part.boxes))
+	reach := func(box int) {
+		if node := g.nodeOf(box); !reached[node] {
+			reached[node], order = true, append(order, int32(node))
+		}
+	}
+	isHead := map[int]bool{}
+	for _, index := range g.part.dots {
+		dot := g.picture.Dots[index]
+		isHead[dot.Head] = true
+		for _, box := range dot.Tail {
+			waiting[box] = append(waiting[box], index)
+		}
+		if missing[index] = len(dot.Tail); len(dot.Tail) == 0 {
+			reach(dot.Head)
+		}
+	}
+	for _, box := range g.part.boxes {
+		if !isHead[box] || g.picture.Boxes[box].Evidence == Assumed {
+			reach(box)
+		}
+	}
+	for next := 0; next < len(order); next++ {
+		for _, index := range waiting[g.part.boxes[order[next]]] {
+			if missing[index]--; missing[index] == 0 {
+				reach(g.picture.Dots[index].Head)
+			}
+		}
+	}
+	return order
 }
 
 func (g *layering) add(node layered.Node, length float64) int {
@@ -125,7 +152,7 @@ func (g *layering) addDot(dot Dot) {
 		return
 	}
 	if node.Before += smallSize; dot.Key != "" {
-		node.After += smallSize
+		node.After += smallSize + 2*dotMargin
 	}
 	g.add(node, max(text, 2*dotRadius))
 }

@@ -18,7 +18,7 @@ func (p *Picture) legendEntries() []legendEntry {
 	anyBox := func(is func(Box) bool) bool { return slices.ContainsFunc(p.Boxes, is) }
 	anyDot := func(is func(Dot) bool) bool { return slices.ContainsFunc(p.Dots, is) }
 	entries := []legendEntry{
-		{used: true, text: "statement, from probability 0 to 1", boxes: []Box{{}, {Probability: 0.5}, {Probability: 1}}},
+		{used: true, text: "statement, probability 0 to 1", boxes: []Box{{}, {Probability: 0.5}, {Probability: 1}}},
 		{used: true, text: "rule, with its weight", dot: &Dot{}},
 		{used: anyBox(func(b Box) bool { return b.Asked }), text: "question", boxes: []Box{{Asked: true}}},
 		{used: anyBox(func(b Box) bool { return b.Evidence != "" }), text: "evidence", boxes: []Box{{Evidence: Given}}},

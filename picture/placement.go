@@ -7,11 +7,11 @@ import (
 )
 
 const (
-	// The gap between two layers grows with the steepness of the lines in it.
-	minGap, maxGap, gapPerRise = 24.0, 120.0, 0.16
-	portSpacing                = 10.0
-	arrowLength                = 7.0
-	turnReach                  = 20.0
+	// The gap between two layers grows with the steepest line in it, and with the number of steep ones.
+	minGap, maxGap, gapPerRise, gapPerLine = 24.0, 150.0, 0.16, 1.5
+	portSpacing                            = 10.0
+	arrowLength                            = 7.0
+	turnReach                              = 20.0
 )
 
 // A band is the stretch that a layer takes up along the flow.
@@ -82,18 +82,20 @@ func (p *placement) measureBands() {
 	for _, node := range p.Nodes {
 		depth = max(depth, node.Layer+1)
 	}
-	lengths, gaps := make([]float64, depth), make([]float64, depth)
+	lengths, gaps, crowds := make([]float64, depth), make([]float64, depth), make([]float64, depth)
 	for i, node := range p.Nodes {
 		lengths[node.Layer] = max(lengths[node.Layer], p.length[i])
 	}
 	for _, link := range p.Links {
 		layer, rise := p.Nodes[link.From].Layer, math.Abs(p.across[link.From]-p.across[link.To])
-		gaps[layer] = max(gaps[layer], math.Round(min(minGap+gapPerRise*rise, maxGap)))
+		if gaps[layer] = max(gaps[layer], minGap+gapPerRise*rise); rise > minGap {
+			crowds[layer] += gapPerLine
+		}
 	}
 	at := 0.0
 	for layer, length := range lengths {
 		p.bands = append(p.bands, band{at, at + math.Ceil(length)})
-		at += math.Ceil(length) + gaps[layer]
+		at += math.Ceil(length) + math.Round(min(gaps[layer]+crowds[layer], maxGap))
 	}
 }
 

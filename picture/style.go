@@ -11,7 +11,7 @@ const (
 	titleSize, textSize, smallSize = 17.0, 13.0, 11.0
 	lineHeight                     = 16.0
 	// A label is wrapped to labelWidth, and cut after labelLines.
-	labelWidth, labelLines = 170.0, 6
+	labelWidth, labelLines = 190.0, 6
 	dotRadius              = 4.5
 
 	ink           = "#1c2733"

@@ -8,7 +8,7 @@ import (
 const (
 	margin = 24.0
 	// minWidth leaves room for the words around a small graph, and proseWidth keeps them readable beside a large one.
-	minWidth, proseWidth = 620.0, 1100.0
+	minWidth, proseWidth = 680.0, 1100.0
 	proseLines           = 4
 )
 

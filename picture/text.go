@@ -65,21 +65,23 @@ func wrap(text string, size, room float64, most int) (lines []string) {
 	return lines
 }
 
-// lineEnd returns where the first line ends: at a space, or else at a joint within a name, or else where it is full.
+// lineEnd returns where the first line ends: before an equals sign, at a space, at a joint within a name, or where it is full.
 func lineEnd(text string, size, room float64) int {
 	var (
-		used         float64
-		space, joint int
-		previous     rune
+		used                 float64
+		equals, space, joint int
+		previous             rune
 	)
 	for at, r := range text {
 		if r == ' ' {
-			space = at
+			if space = at; strings.HasPrefix(text[at:], " = ") {
+				equals = at
+			}
 		} else if strings.ContainsRune("/#_-.:", previous) && !unicode.IsDigit(r) && r != '/' || unicode.IsLower(previous) && unicode.IsUpper(r) {
 			joint = at
 		}
 		if used += advance(r) * size; used > room && at > 0 && advance(r) > 0 {
-			for _, end := range [2]int{space, joint} {
+			for _, end := range [3]int{equals, space, joint} {
 				if end > at/3 {
 					return end
 				}

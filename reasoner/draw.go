@@ -72,6 +72,7 @@ func (m *Model) Draw(ctx context.Context, query DrawQuery) (*picture.Picture, er
 		return nil, err
 	}
 	p.Title, p.Captions = s.title(query, goals), s.captions(result)
+	s.shortenNames(p)
 	p.Notes = append(s.notes(p), result.Notices...)
 	return p, nil
 }
@@ -147,9 +148,11 @@ func (s *sketch) captions(result *Result) (captions []string) {
 	switch answers := result.Answers; {
 	case len(s.request.Questions) == 0:
 	case len(answers) == 0:
-		captions = append(captions, "No answer can be true.")
+		captions = append(captions, "no answer can be true")
 	case s.asksOneStatement():
-		captions = append(captions, numbers(answers[0]))
+		if captions = append(captions, numbers(answers[0])); s.piece.Goals[0].True == bko.Never {
+			captions = append(captions, "no rule leads to it; explain says what the nearest ones lack")
+		}
 	default:
 		captions = append(captions, fmt.Sprintf("%s; the most probable is %s: %s",
 			counted(len(answers), "answer", "answers"), s.words(answers[0].Statement.atoms...), numbers(answers[0])))
@@ -166,9 +169,14 @@ func (s *sketch) captions(result *Result) (captions []string) {
 // notes says where the picture is less than the whole truth.
 func (s *sketch) notes(p *picture.Picture) (notes []string) {
 	if s.isCut || slices.ContainsFunc(p.Boxes, func(b picture.Box) bool { return b.LeftOut > 0 }) {
-		shown, total := s.countStatements()
-		note := fmt.Sprintf("cut down to %d of %d statements, with their strongest rules", shown, total)
-		if shown == total {
+		shown := 0
+		for _, box := range s.boxes {
+			if box.node >= 0 && s.isVisible(box.node) {
+				shown++
+			}
+		}
+		note := fmt.Sprintf("cut down to %d of %d statements, with their strongest rules", shown, s.total)
+		if shown == s.total {
 			note = "cut down to the strongest rules"
 		}
 		if len(s.request.Questions) == 0 {

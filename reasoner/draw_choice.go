@@ -4,24 +4,12 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/bko/bko/bkb"
 	"github.com/bko/bko/bkb/graph"
 	"github.com/bko/bko/bko"
-)
-
-const (
-	// linesPerBox bounds, by the limit on boxes, the lines that lead to dots.
-	linesPerBox = 2
-	// A rule matters as much as its box, times its strength beside the box's strongest,
-	// times laterRule for each that is stronger. Its conditions matter fartherBack times that.
-	laterRule, fartherBack = 0.7, 0.95
-	// freshStart is how little a rule must matter for another statement to be taken up first.
-	freshStart = 0.3
-	// sideIssue is how much the evidence, a refutation and a contradiction matter beside the question.
-	sideIssue = 0.8
+	"github.com/bko/bko/dl"
 )
 
 // A selection is what a picture shows so far.
@@ -30,7 +18,8 @@ type selection struct {
 	index map[bkb.INode]int
 	rules []*drawnRule
 	lines int
-	// isCut says that some statement had no room.
+	// total counts the statements before the cut, and isCut says that some had no room.
+	total int
 	isCut bool
 }
 
@@ -55,13 +44,10 @@ func (s *sketch) choose(ctx context.Context, goals []*bko.Goal, answers []Answer
 	for _, goal := range goals {
 		starts = append(starts, start{s.box(goal.True), true})
 	}
-	slices.SortStableFunc(s.topics, func(a, b topic) int {
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(s.probability(s.box(b.node)), s.probability(s.box(a.node))))
-	})
-	for _, t := range s.topics {
+	for _, t := range s.rankedTopics() {
 		starts = append(starts, start{node: s.box(t.node)})
 	}
-	s.isCut = len(s.pool) < len(s.bearing)
+	s.total, s.isCut = s.countStatements(), len(s.pool) < len(s.bearing)
 
 	if len(goals) > 0 {
 		s.show(starts[0].node, 1).asked = true
@@ -84,6 +70,36 @@ func (s *sketch) choose(ctx context.Context, goals []*bko.Goal, answers []Answer
 		starts = slices.Insert(starts, 0, start{node: bkb.Contradiction})
 	}
 	return s.grow(ctx, starts)
+}
+
+// countStatements returns how many boxes the picture would have if nothing were cut, helpers aside.
+func (s *sketch) countStatements() (total int) {
+	links := map[dl.Atom]bool{} // only these can have twins
+	for _, i := range s.bearing {
+		if s.graph.IsStatement(i) && s.graph.Statement(i).IsLink() {
+			links[s.graph.Statement(i)] = true
+		} else if s.isVisible(i) {
+			total++
+		}
+	}
+	return total + len(links)
+}
+
+// rankedTopics puts one state of every variable, its most probable, before any other.
+func (s *sketch) rankedTopics() []topic {
+	slices.SortStableFunc(s.topics, func(a, b topic) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(s.probability(s.box(b.node)), s.probability(s.box(a.node))))
+	})
+	var first, others []topic
+	taken := map[bkb.Variable]bool{}
+	for _, t := range s.topics {
+		if v := s.piece.BKB.Variable(t.node); taken[v] {
+			others = append(others, t)
+		} else {
+			taken[v], first = true, append(first, t)
+		}
+	}
+	return append(first, others...)
 }
 
 // show adds a box if it is new, and lets it matter at least so much.
@@ -148,7 +164,7 @@ func (s *sketch) showAnswer(ctx context.Context, goal *bko.Goal, answer Answer) 
 		var rule *drawnRule
 		switch inference := s.graph.Fold(d, d.Step(i), s.isVisible); {
 		case s.graph.Meaning(i).Kind == bko.SourcePick:
-			if rules := s.rulesOf(i).rules; len(rules) == 1 {
+			if rules := s.rulesOf(i).rules; len(rules) > 0 {
 				rule = rules[0]
 			}
 		case len(inference.Steps)+len(inference.Premises) > 0: // or else it is taken as observed
@@ -193,58 +209,4 @@ func (s *sketch) connect(evidence []bkb.INode, question bkb.INode) {
 			node = rules[at].tail[slices.IndexFunc(rules[at].tail, isNearer)]
 		}
 	}
-}
-
-// grow adds rules, those that matter most first, and takes up the next start whenever none matters much.
-func (s *sketch) grow(ctx context.Context, starts []start) error {
-	for ctx.Err() == nil {
-		box, matters := s.mostPressing()
-		switch {
-		case len(starts) > 0 && matters < freshStart:
-			s.takeUp(starts[0])
-			starts = starts[1:]
-		case box == nil:
-			return nil
-		default:
-			rules := s.rulesOf(box.node).rules
-			for box.tried < len(rules) && !s.showRule(rules[box.tried], matters) {
-				box.tried++
-			}
-			box.tried++
-		}
-	}
-	return ctx.Err()
-}
-
-// mostPressing returns the box whose next rule matters most, or nil if all were tried.
-func (s *sketch) mostPressing() (best *shownBox, most float64) {
-	for _, box := range s.boxes {
-		rules := s.rulesOf(box.node).rules
-		if box.tried >= len(rules) {
-			continue
-		}
-		matters := box.matters
-		if box.tried > 0 {
-			matters *= math.Pow(laterRule, float64(box.tried)) * rules[box.tried].strength / max(rules[0].strength, math.SmallestNonzeroFloat64)
-		}
-		if best == nil || matters > most {
-			best, most = box, matters
-		}
-	}
-	return best, most
-}
-
-// takeUp adds a start together with its strongest rule, since a box alone says little.
-func (s *sketch) takeUp(start start) {
-	_, fits := s.index[start.node]
-	if !fits && len(s.boxes) < s.limit {
-		rules := s.rulesOf(start.node).rules
-		fits = len(rules) == 0 || s.showRule(rules[0], sideIssue) || len(s.boxes) == 0
-	}
-	if !fits {
-		s.isCut = true
-		return
-	}
-	box := s.show(start.node, sideIssue)
-	box.asked = box.asked || start.asked
 }

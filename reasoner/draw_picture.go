@@ -26,10 +26,7 @@ func (s *sketch) picture(ctx context.Context) (*picture.Picture, error) {
 	keys := s.keys()
 	for _, ref := range keys {
 		citation := s.cite(ref)
-		place := citation.Position
-		if place.File != "" {
-			place.File = filepath.Base(place.File)
-		}
+		place := withoutFolder(citation.Position)
 		citation.Position = bko.Position{}
 		p.Keys = append(p.Keys, picture.Key{Name: keyName(len(p.Keys)), Text: citation.String(), Place: place.String()})
 	}
@@ -55,7 +52,9 @@ func (s *sketch) drawBox(shown *shownBox) picture.Box {
 		return box
 	}
 	if shown.node >= 0 && s.graph.Meaning(shown.node).Kind == bko.SourcePick {
-		box.Kind = picture.Source
+		if box.Kind = picture.Source; len(set.rules) == 0 {
+			box.Tooltip = "picked by reliability, among the sources whose rules apply"
+		}
 	}
 	for _, i := range s.nodesOf(shown.node) {
 		box.Evidence = cmp.Or(box.Evidence, s.evidence[i])
@@ -102,65 +101,6 @@ func (s *sketch) completeLinks(ctx context.Context, p *picture.Picture) error {
 	return nil
 }
 
-func (s *sketch) label(i bkb.INode) string {
-	switch {
-	case i == bkb.Contradiction:
-		return "contradiction"
-	case s.graph.IsStatement(i):
-		return s.words(s.graph.Statement(i))
-	case s.stated[i] != nil:
-		return s.words(s.stated[i]...)
-	}
-	switch meaning := s.graph.Meaning(i); meaning.Kind {
-	case bko.UncertainAxiom:
-		return s.model.compiled.Describe(s.piece, i, s.names.notation(s.names.labelled))
-	case bko.SourcePick:
-		about := s.plainName(meaning.Atom.Subject)
-		if meaning.Atom.Predicate != dl.Is {
-			about = s.words(meaning.Atom)
-		}
-		return fmt.Sprintf("source of %s = %s", about, s.model.compiled.StateName(s.piece, i))
-	}
-	if at := slices.IndexFunc(s.piece.Goals, func(goal bko.Goal) bool { return goal.False == i }); at >= 0 {
-		return "not (" + s.words(s.piece.Goals[at].Atoms...) + ")"
-	}
-	// What is left is a helper that switches a rule off. It is called by what makes it hold.
-	var ways []string
-	for _, rule := range s.rulesOf(i).rules {
-		var conditions []string
-		for _, cause := range rule.tail {
-			conditions = append(conditions, s.label(cause))
-		}
-		ways = append(ways, strings.Join(conditions, ", "))
-	}
-	return cmp.Or(strings.Join(ways[:min(len(ways), maxListed)], " or ")+strings.Repeat(" or …", min(len(ways)/(maxListed+1), 1)), "exception")
-}
-
-// words is a phrase for a box, where the names of variables and states need no quotes.
-func (s *sketch) words(atoms ...dl.Atom) string {
-	texts := make([]string, len(atoms))
-	for k, a := range atoms {
-		switch {
-		case a.Predicate != dl.Is:
-			texts[k] = s.phrase(a).Text()
-		case a.Negated:
-			texts[k] = s.plainName(a.Subject) + " ≠ " + s.plainName(a.Object)
-		default:
-			texts[k] = s.plainName(a.Subject) + " = " + s.plainName(a.Object)
-		}
-	}
-	return strings.Join(texts, ", ")
-}
-
-func (s *sketch) wordsOf(a dl.Atom) string { return s.words(a) }
-
-func (s *sketch) plainName(t dl.Term) string {
-	if s.names.terms.Kind(t) == dl.Word {
-		return cmp.Or(s.names.labels[t], s.names.terms.Text(t))
-	}
-	return s.names.labelled.Term(t)
-}
-
 // keys lists the axioms and the rules with ?variables that dots apply. A dot shows all of any other rule.
 func (s *sketch) keys() (refs []bko.Ref) {
 	m := s.model.compiled
@@ -200,9 +140,7 @@ func (s *sketch) drawDot(rule *drawnRule, keys []bko.Ref) picture.Dot {
 			continue
 		}
 		citation := s.citeStep(step)
-		if citation.File != "" {
-			citation.File = filepath.Base(citation.File)
-		}
+		citation.Position = withoutFolder(citation.Position)
 		text := citation.String()
 		if step.Kind == proof.Backward {
 			text += ", run backward"
@@ -215,22 +153,8 @@ func (s *sketch) drawDot(rule *drawnRule, keys []bko.Ref) picture.Dot {
 	return dot
 }
 
-// countStatements returns how many boxes the picture has, and would have if nothing were cut.
-func (s *sketch) countStatements() (shown, total int) {
-	links := map[dl.Atom]bool{}
-	for _, i := range s.bearing {
-		_, isShown := s.index[i]
-		switch {
-		case s.graph.IsStatement(i) && s.graph.Statement(i).IsLink():
-			links[s.graph.Statement(i)] = true
-		case isShown || s.isVisible(i):
-			total++
-		}
-	}
-	for _, box := range s.boxes {
-		if box.node >= 0 {
-			shown++
-		}
-	}
-	return shown, total + len(links)
+// withoutFolder keeps the user's folders out of a picture that may be published.
+func withoutFolder(place bko.Position) bko.Position {
+	_, place.File = filepath.Split(place.File)
+	return place
 }

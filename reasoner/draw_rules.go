@@ -96,24 +96,30 @@ func (s *sketch) rulesOf(box bkb.INode) *ruleSet {
 			}
 		}
 	}
-	slices.SortStableFunc(set.rules, func(a, b *drawnRule) int { return cmp.Compare(b.strength, a.strength) })
+	// Among equally strong ones, another rule says more than another instance of the same.
+	instances, repeat := map[bko.Ref]int{}, map[*drawnRule]int{}
+	for _, rule := range set.rules {
+		if len(rule.steps) > 0 {
+			repeat[rule] = instances[rule.steps[0].Ref]
+			instances[rule.steps[0].Ref]++
+		}
+	}
+	slices.SortStableFunc(set.rules, func(a, b *drawnRule) int {
+		return cmp.Or(cmp.Compare(b.strength, a.strength), cmp.Compare(repeat[a], repeat[b]))
+	})
 	return set
 }
 
-// stepsOf is [proof.Graph.Steps], but a source is picked by its S-nodes, whose weights depend on who takes part.
-func (s *sketch) stepsOf(i bkb.INode) (steps []*proof.Step) {
+// stepsOf is [proof.Graph.Steps], except for a source. That has a dot only if it is picked with the
+// same weight in every world; a dot for each set of sources that may take part would bury the rest.
+func (s *sketch) stepsOf(i bkb.INode) []*proof.Step {
 	switch {
 	case i < bkb.Contradiction:
 		return nil
-	case i == bkb.Contradiction || s.graph.Meaning(i).Kind != bko.SourcePick:
-		return s.graph.Steps(i)
+	case i != bkb.Contradiction && s.graph.Meaning(i).Kind == bko.SourcePick && len(s.causes.At(int32(i))) > 0:
+		return nil
 	}
-	for index, from := range s.piece.Instances {
-		if node := s.piece.BKB.SNode(index); from.Step == bko.Drawing && node.Head == i {
-			steps = append(steps, &proof.Step{Head: i, Tail: node.Tail, Unless: node.Unless, Weight: node.Weight})
-		}
-	}
-	return steps
+	return s.graph.Steps(i)
 }
 
 // addRule returns the rule of a box for an inference, or nil if it is not worth a dot.

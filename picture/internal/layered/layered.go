@@ -14,7 +14,7 @@ import (
 type Link struct{ From, To, Weight int }
 
 // Rank gives each node a layer from 0, so that links are short and the two ends of
-// each differ. Only links on a cycle lead back; a cycle is entered from the starts.
+// each differ. Only links on a cycle lead back; a cycle follows the order of the starts.
 func Rank(nodes int, links []Link, starts []int32) []int {
 	successors := graph.Group(nodes, func(add func(key, item int32)) {
 		for _, link := range links {
