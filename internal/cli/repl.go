@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"time"
 
@@ -68,7 +69,29 @@ func (a *app) commandsOn(w *workspace.Workspace) *cobra.Command {
 	entry := &app{stdin: takenInput{}, output: a.output, workspace: w}
 	root := entry.rootCommand()
 	entry.options, entry.limits = a.options, a.limits
+	if isTerminal(a.output.Results) {
+		root.PersistentPreRun = func(command *cobra.Command, _ []string) {
+			entry.output.Results = entryScreen{command.Context(), entry, a.output.Results}
+		}
+	}
 	return root
+}
+
+// An entryScreen is the terminal until an entry is interrupted, so that a long table does not run on over the next prompt.
+type entryScreen struct {
+	ctx      context.Context
+	entry    *app
+	terminal io.Writer
+}
+
+func (s entryScreen) Write(b []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	if s.entry.progress != nil {
+		s.entry.progress.silence()
+	}
+	return s.terminal.Write(b)
 }
 
 // takenInput stands for standard input while the REPL reads its entries from there.
