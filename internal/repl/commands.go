@@ -91,6 +91,9 @@ func commandGroups() []group {
 		}, {
 			name: "revert", summary: "read the files again, dropping your edits", example: "revert", takes: nothing, run: (*session).revert,
 		}, {
+			name: "reset", usage: "[FILE]...", summary: "start again, empty or from files", example: "reset fused.bko", takes: paths, run: (*session).reset,
+			details: "It drops the model, the evidence and the watches, and cannot be undone.",
+		}, {
 			name: "save", usage: "[FILE] [--whole] [--force]", summary: "save the model", example: "save pets.bko", takes: paths, run: (*session).save,
 			details: "A .bko file that was loaded keeps its comments and order, and gets the new statements at its end.\n" +
 				"A new .bko file also imports the other loaded files; --whole copies their statements in instead.\n" +
@@ -182,6 +185,6 @@ func unknownCommand(name, complaint string) error {
 }
 
 func (s *session) quit(context.Context, line) error {
-	s.done = s.mayLeave()
+	s.done = s.mayDiscard("Leave")
 	return nil
 }

@@ -60,6 +60,18 @@ func (s *session) revert(ctx context.Context, _ line) error {
 	return s.showMoves(ctx)
 }
 
+func (s *session) reset(ctx context.Context, arguments line) error {
+	if !s.mayDiscard("Start again") {
+		return nil
+	}
+	if err := s.workspace.Reset(ctx, pathsOf(arguments.words)...); err != nil {
+		return err
+	}
+	s.watches = nil
+	s.sayLoaded()
+	return nil
+}
+
 func (s *session) sayLoaded() {
 	noun, from := "statements", ""
 	if s.workspace.Len() == 1 {

@@ -32,7 +32,7 @@ func (s *session) help(ctx context.Context, arguments line) error {
 	for _, g := range commandGroups() {
 		fmt.Fprintf(out, "\n%s\n", g.title)
 		for _, c := range g.commands {
-			fmt.Fprintf(out, "  %-34s %s\n", c.example, c.summary)
+			fmt.Fprintf(out, "  %-34s  %s\n", c.example, c.summary)
 		}
 	}
 	return out.Flush()

@@ -73,7 +73,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) error {
 		switch {
 		case errors.Is(err, io.EOF):
 			s.flush(ctx)
-			s.done = s.done || s.mayLeave()
+			s.done = s.done || s.mayDiscard("Leave")
 		case err != nil && !errors.Is(err, errInterrupted):
 			s.flush(ctx)
 			return &bko.Error{Position: bko.Position{File: workspace.Typed, Line: s.line + 1}, Message: err.Error()}
@@ -186,8 +186,10 @@ func (s *session) attempt(ctx context.Context, line int, action func(context.Con
 	switch err := action(ctx); {
 	case err == nil:
 	case interruptible.Err() != nil:
+		if s.done = s.terminal == nil; !s.done {
+			s.say("") // the cursor is after the ^C, or in the middle of a row
+		}
 		s.report(line, errInterrupted)
-		s.done = s.terminal == nil
 	case ctx.Err() != nil:
 		s.report(line, fmt.Errorf("no result within the --timeout of %s", s.Timeout))
 	default:
@@ -221,11 +223,11 @@ func (s *session) greet() {
 	s.say("Type a statement to add it, P(…) to ask, or help.")
 }
 
-// mayLeave asks before unsaved changes are lost.
-func (s *session) mayLeave() bool {
+// mayDiscard asks before an action loses unsaved changes.
+func (s *session) mayDiscard(action string) bool {
 	if s.terminal == nil || !s.workspace.Unsaved() {
 		return true
 	}
 	s.say("There are unsaved changes; `save` keeps them.")
-	return s.terminal.confirm("Leave anyway? [y/N] ")
+	return s.terminal.confirm(action + " anyway? [y/N] ")
 }

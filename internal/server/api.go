@@ -70,8 +70,17 @@ type explainRequest struct {
 }
 
 func (s *server) explain(ctx context.Context, r explainRequest) (reply, error) {
+	switch {
+	case r.Question == "":
+		return reply{}, refuse(http.StatusBadRequest, `name one statement, as in {"question": "rex in Pet"}`)
+	case r.Top > reasoner.MaxDerivations:
+		return reply{}, refuse(http.StatusBadRequest, `"top" can be at most %d derivations`, reasoner.MaxDerivations)
+	}
 	explanation, err := s.modelFor(r.common).Explain(ctx, reasoner.ExplainQuery{Question: r.Question, Evidence: r.evidence(), Top: int(r.Top)})
-	return encoded(explanation), err
+	if err != nil {
+		return reply{}, unexplained{err}
+	}
+	return encoded(explanation), nil
 }
 
 func (s *server) draw(ctx context.Context, r explainRequest) (reply, error) {

@@ -23,9 +23,11 @@ type reply struct {
 
 // rendered is a reply that the command line would write with --format json.
 func rendered[T any](write func(render.Output, T) error, result T) reply {
-	return reply{jsonType, func(w io.Writer) error {
-		return write(render.Output{Results: w, Messages: io.Discard, Format: render.JSON}, result)
-	}}
+	return reply{jsonType, func(w io.Writer) error { return write(jsonOutput(w), result) }}
+}
+
+func jsonOutput(w io.Writer) render.Output {
+	return render.Output{Results: w, Messages: io.Discard, Format: render.JSON}
 }
 
 func encoded[T any](value T) reply {
@@ -42,6 +44,9 @@ func refuse(status int, format string, args ...any) error {
 	return refusal{fmt.Errorf(format, args...), status}
 }
 
+// unexplained is a failure to explain, which also tells what clashes.
+type unexplained struct{ error }
+
 func fail(w http.ResponseWriter, err error) {
 	status := http.StatusUnprocessableEntity
 	if refused, ok := errors.AsType[refusal](err); ok {
@@ -49,7 +54,9 @@ func fail(w http.ResponseWriter, err error) {
 	}
 	w.Header().Set("Content-Type", jsonType)
 	w.WriteHeader(status)
-	render.Output{Results: w, Messages: io.Discard, Format: render.JSON}.Error(err)
+	if failure, ok := errors.AsType[unexplained](err); !ok || !jsonOutput(w).Refusal(failure.error, true) {
+		jsonOutput(w).Error(err)
+	}
 }
 
 // post makes an endpoint that takes a JSON object.

@@ -43,15 +43,24 @@ type step struct {
 
 // Open reads files, or none, into a workspace.
 func Open(ctx context.Context, paths []string, options reasoner.Options) (*Workspace, error) {
-	w := &Workspace{options: options, written: map[string]stamp{}}
-	var err error
-	if w.now.reading, err = w.read(ctx, paths, ""); err != nil {
-		return nil, err
-	}
-	if err := w.become(ctx, w.now); err != nil {
+	w := &Workspace{options: options}
+	if err := w.Reset(ctx, paths...); err != nil {
 		return nil, err
 	}
 	return w, nil
+}
+
+// Reset starts again from some files, or none. It cannot be undone, and no later
+// save goes to a file of the earlier model unasked.
+func (w *Workspace) Reset(ctx context.Context, paths ...string) error {
+	reading, err := w.read(ctx, paths, "")
+	if err == nil {
+		err = w.become(ctx, state{reading: reading})
+	}
+	if err == nil {
+		w.history, w.home, w.written = nil, "", map[string]stamp{}
+	}
+	return err
 }
 
 // Model returns the model, which is valid until the next edit.
