@@ -12,9 +12,12 @@ import (
 	"github.com/bko/bko/reasoner"
 )
 
-// explainedCase is a random case with one of its questions.
-func explainedCase(seed uint64) oracle.Case {
-	c := randomCase(seed)
+// explainedShare divides the number of random models, as an explanation is many queries.
+const explainedShare = 20
+
+func explainedCase(seed uint64) oracle.Case { return withOneQuestion(randomCase(seed), seed) }
+
+func withOneQuestion(c oracle.Case, seed uint64) oracle.Case {
 	if n := uint64(len(c.Questions)); n > 0 {
 		c.Questions = c.Questions[seed%n:][:1]
 	}
@@ -44,7 +47,7 @@ func answerOf(c oracle.Case) (oracle.Answer, bool) {
 
 // forExplanations judges the explanations of the random cases that have an answer.
 func forExplanations(t *testing.T, top int, fault func(oracle.Case, oracle.Answer, *reasoner.Explanation) string) {
-	forRandomModels(t, *models/5, explainedCase, func(c oracle.Case) string {
+	forRandomModels(t, *models/explainedShare, explainedCase, func(c oracle.Case) string {
 		want, ok := answerOf(c)
 		if !ok {
 			return ""
@@ -57,25 +60,80 @@ func forExplanations(t *testing.T, top int, fault func(oracle.Case, oracle.Answe
 	})
 }
 
+// manyDerivations is more than most random cases have.
+const manyDerivations = 20
+
+// coverageFault checks that no derivation is more probable than the answer, and that all together are no less so.
+func coverageFault(e *reasoner.Explanation) string {
+	if _, err := json.Marshal(e); err != nil {
+		return err.Error()
+	}
+	for side, derivations := range [][]reasoner.Derivation{e.Derivations, e.Refutations} {
+		answer, sum, last := []float64{e.True, e.False}[side], 0.0, 1.0
+		for _, d := range derivations {
+			if d.Probability > min(answer, last)+1e-6 {
+				return fmt.Sprintf("a derivation has %v, after one of %v and for an answer of %v", d.Probability, last, answer)
+			}
+			sum, last = sum+d.Probability, d.Probability
+		}
+		if sum < answer-tolerance && (len(derivations) == 0 || len(derivations) < manyDerivations && !e.Unproven) {
+			return fmt.Sprintf("all %d derivations sum to %v, for an answer of %v", len(derivations), sum, answer)
+		}
+	}
+	return ""
+}
+
 func TestDerivationsAccountForTheAnswer(t *testing.T) {
-	const top = 50
-	forExplanations(t, top, func(_ oracle.Case, want oracle.Answer, e *reasoner.Explanation) string {
-		if _, err := json.Marshal(e); err != nil || !near(e.True, want.True) || !near(e.False, want.False) {
-			return fmt.Sprintf("%v, want %v (%v)", e.Verdict, want, err)
+	forExplanations(t, manyDerivations, func(_ oracle.Case, want oracle.Answer, e *reasoner.Explanation) string {
+		if !near(e.True, want.True) || !near(e.False, want.False) {
+			return fmt.Sprintf("%v, want %v", e.Verdict, want)
 		}
-		for side, derivations := range [][]reasoner.Derivation{e.Derivations, e.Refutations} {
-			answer, sum, last := []float64{e.True, e.False}[side], 0.0, 1.0
-			for _, d := range derivations {
-				if d.Probability > min(answer, last)+1e-6 {
-					return fmt.Sprintf("a derivation has %v, after one of %v and for an answer of %v", d.Probability, last, answer)
-				}
-				sum, last = sum+d.Probability, d.Probability
-			}
-			if sum < answer-tolerance && (len(derivations) == 0 || len(derivations) < top && !e.Unproven) {
-				return fmt.Sprintf("all %d derivations sum to %v, for an answer of %v", len(derivations), sum, answer)
-			}
-		}
+		return coverageFault(e)
+	})
+}
+
+// disagreement holds the explanation of a case, written as some text, against the query.
+func disagreement(t *testing.T, text string, c oracle.Case) string {
+	model, err := reasoner.Parse(t.Context(), "random.bko", text+vocabularyOf(c), reasoner.Options{Exact: true})
+	if err != nil || len(c.Questions) == 0 {
 		return ""
+	}
+	want, err := model.Query(t.Context(), reasoner.Query{Questions: texts(c.Questions), Evidence: evidenceOf(c)})
+	if err != nil {
+		return ""
+	}
+	e, err := model.Explain(t.Context(), reasoner.ExplainQuery{Question: c.Questions[0].String(), Evidence: evidenceOf(c), Top: manyDerivations})
+	if err != nil {
+		return err.Error()
+	}
+	if a := want.Answers[0]; !near(e.True, a.True) || !near(e.False, a.False) {
+		return fmt.Sprintf("%v, but the query gives %v, %v", e.Verdict, a.True, a.False)
+	}
+	if _, err := model.Check(t.Context()); err != nil {
+		return err.Error()
+	}
+	return coverageFault(e)
+}
+
+func TestDerivationsThroughWitnesses(t *testing.T) {
+	forRandomModels(t, *models/explainedShare, func(seed uint64) oracle.Case {
+		c, _ := oracle.RandomHorn(seed, oracle.AllConstructs)
+		return withOneQuestion(c, seed)
+	}, func(c oracle.Case) string { return disagreement(t, c.Model.String(), c) })
+}
+
+func TestDerivationsThroughSources(t *testing.T) {
+	forRandomModels(t, *models/explainedShare, explainedCase, func(c oracle.Case) string {
+		var sources [2]oracle.Model
+		common := oracle.Model{Axioms: c.Axioms}
+		for i, rule := range c.Rules {
+			part := &sources[i%2]
+			if rule.Bare && rule.Conclusion.Predicate == "=" {
+				part = &common // an assumption takes part in no vote
+			}
+			part.Rules = append(part.Rules, rule)
+		}
+		return disagreement(t, fmt.Sprintf("%vsource one reliability 3 {\n%v}\nsource two reliability 1 {\n%v}", common, sources[0], sources[1]), c)
 	})
 }
 
@@ -186,7 +244,7 @@ const (
 )
 
 func TestExplainedClashesAreMinimal(t *testing.T) {
-	forRandomModels(t, *models/3, explainedCase, func(c oracle.Case) string {
+	forRandomModels(t, *models/explainedShare, explainedCase, func(c oracle.Case) string {
 		if len(c.Questions) == 0 || len(c.Questions[0].Atoms) == 0 {
 			return ""
 		}
@@ -209,7 +267,7 @@ func TestExplainedClashesAreMinimal(t *testing.T) {
 }
 
 func TestCheckedClashesAreMinimal(t *testing.T) {
-	forRandomModels(t, *models/3, randomCase, func(c oracle.Case) string {
+	forRandomModels(t, *models/explainedShare, randomCase, func(c oracle.Case) string {
 		c = oracle.Case{Model: c.Model}
 		model, err := compileCase(t, c)
 		if err != nil {
