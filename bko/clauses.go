@@ -15,29 +15,18 @@ type clause struct {
 
 // clauseOf flattens a rule's intersections and complements.
 func clauseOf(terms *dl.Terms, ref Ref, conclusion dl.Atom, conditions ...dl.Atom) clause {
-	cl := clause{ref: ref, conclusion: plainForm(terms, conclusion)}
+	cl := clause{ref: ref, conclusion: terms.Plain(conclusion)}
 	for _, a := range conditions {
-		switch a = plainForm(terms, a); {
+		switch a = terms.Plain(a); {
 		case a.Predicate == dl.In && !a.Negated && terms.Kind(a.Object) == dl.And:
 			for _, class := range terms.Args(a.Object) {
-				cl.conditions = append(cl.conditions, plainForm(terms, dl.Member(a.Subject, class)))
+				cl.conditions = append(cl.conditions, terms.Plain(dl.Member(a.Subject, class)))
 			}
 		case a != dl.Member(a.Subject, dl.Thing):
 			cl.conditions = append(cl.conditions, a)
 		}
 	}
 	return cl
-}
-
-// plainForm turns a complement into a sign, and an inverse role around.
-func plainForm(terms *dl.Terms, a dl.Atom) dl.Atom {
-	switch {
-	case a.Predicate == dl.In && terms.Kind(a.Object) == dl.Not:
-		a.Object, a.Negated = terms.Args(a.Object)[0], !a.Negated
-	case terms.Kind(a.Predicate) == dl.Inverse:
-		a.Subject, a.Predicate, a.Object = a.Object, terms.Args(a.Predicate)[0], a.Subject
-	}
-	return a
 }
 
 // clausesOfAxiom reads an axiom as rules. A disjointness goes both ways.

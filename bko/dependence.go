@@ -24,7 +24,7 @@ func signedNames(terms *dl.Terms, a dl.Atom) []signedName {
 	case isComparison(a):
 		return nil
 	}
-	return []signedName{{name: plainForm(terms, a).Predicate, negated: a.Negated}}
+	return []signedName{{name: terms.Plain(a).Predicate, negated: a.Negated}}
 }
 
 func appendSignedNames(names []signedName, terms *dl.Terms, class dl.Term, negated bool) []signedName {

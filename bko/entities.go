@@ -106,7 +106,7 @@ func (m *Model) noteVariable(variable Variable) {
 
 func (m *Model) noteRule(rule *Rule) {
 	m.variables.asserted = m.variables.asserted || rule.Asserted
-	conclusion := plainForm(m.ontology.Terms, rule.Conclusion)
+	conclusion := m.ontology.Terms.Plain(rule.Conclusion)
 	if len(rule.Conditions) > 0 && !m.IsPTA(rule) && !slices.Contains(m.concludedByPAA[conclusion], rule.Source) {
 		m.concludedByPAA[conclusion] = append(m.concludedByPAA[conclusion], rule.Source)
 	}

@@ -16,11 +16,11 @@ func (q *inquiry) takeEvidence() error {
 		if a.Negated && (a.Predicate == dl.Is || a.Predicate == dl.SubClassOf) {
 			return &Error{Message: fmt.Sprintf("%s can be given, but not assumed", q.notation().Atom(a))}
 		}
-		q.assume(plainForm(q.Terms, a), a.Predicate == dl.Is)
+		q.assume(q.Terms.Plain(a), a.Predicate == dl.Is)
 	}
 	q.result.Instead = len(q.result.Assumed)
 	for _, a := range q.Given {
-		if a = plainForm(q.Terms, a); !slices.Contains(q.observed, a) && !slices.Contains(q.result.Assumed, a) {
+		if a = q.Terms.Plain(a); !slices.Contains(q.observed, a) && !slices.Contains(q.result.Assumed, a) {
 			q.observed = append(q.observed, a)
 			q.prepare(a)
 		}

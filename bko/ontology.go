@@ -128,6 +128,13 @@ const (
 	VoteAll                    // every source
 )
 
+// VoteNames returns the word for each way to vote, by [Vote].
+func VoteNames() []string {
+	return []string{VoteApplicable: "applicable", VoteVariable: "variable", VoteAll: "all"}
+}
+
+func (v Vote) String() string { return VoteNames()[v] }
+
 // Entity is a set of things that a name is known to be.
 type Entity uint8
 

@@ -117,7 +117,7 @@ var questionTag = NewRef(shadowRef, 0).tag()
 // prepare has the saturator derive, when it next runs, whatever decides a statement.
 func (q *inquiry) prepare(written dl.Atom) template {
 	s, terms := q.saturator, q.Terms
-	a := plainForm(terms, written).Positive()
+	a := terms.Plain(written).Positive()
 	switch {
 	case a.Predicate == dl.Is || isComparison(a):
 		return template{written: written, holds: a}
@@ -128,7 +128,7 @@ func (q *inquiry) prepare(written dl.Atom) template {
 		return template{written, s.Condition(a), a.Negation()}
 	}
 	if terms.Text(a.Subject) != "" {
-		q.planCases(plainForm(terms, written))
+		q.planCases(terms.Plain(written))
 	}
 	return template{written, s.Condition(a), s.Condition(dl.Member(a.Subject, terms.Expression(dl.Not, a.Object)))}
 }
@@ -226,7 +226,7 @@ func (g *grounder) truthOf(t template) truth {
 	default:
 		v = truth{g.node(g.facts.Find(a)), g.node(g.facts.Find(t.fail))}
 	}
-	if plainForm(g.Terms, t.written).Negated {
+	if g.Terms.Plain(t.written).Negated {
 		return truth{g.failure(v), g.plain(v.holds)}
 	}
 	return v

@@ -85,7 +85,7 @@ func (q *inquiry) idleRules(applied map[Ref]bool) (idle []IdleRule) {
 // rule is only applied on demand, and trying it could cost the cube of the links.
 func (q *inquiry) mayImplyLinks(rule *Rule) bool {
 	return rule.IsCertain() && rule.Conclusion.IsLink() && q.model.IsPTA(rule) && !slices.ContainsFunc(rule.Conditions, func(a dl.Atom) bool {
-		return !a.IsLink() || q.facts.Count(Topic(plainForm(q.Terms, a))) == 0
+		return !a.IsLink() || q.facts.Count(Topic(q.Terms.Plain(a))) == 0
 	})
 }
 

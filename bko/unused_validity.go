@@ -73,7 +73,7 @@ func (v *validator) run() error {
 	var variables []dl.Atom
 	for ref, rule := range v.model.Rules() {
 		if v.isConditionalPAA(rule) {
-			variable := variableOf(plainForm(v.Terms, rule.Conclusion))
+			variable := variableOf(v.Terms.Plain(rule.Conclusion))
 			v.paas[variable], variables = append(v.paas[variable], ref), append(variables, variable)
 		}
 	}

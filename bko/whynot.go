@@ -51,7 +51,7 @@ func (m *Model) WhyNot(ctx context.Context, request Request, most int) (lacks []
 				defer end()
 				a.Subject, a.Predicate = member, dl.In
 			}
-			lacks = append(lacks, &Lack{Atom: plainForm(q.Terms, a)})
+			lacks = append(lacks, &Lack{Atom: q.Terms.Plain(a)})
 		}
 		q.findNearMisses(lacks)
 		return nil

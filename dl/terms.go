@@ -206,3 +206,14 @@ func (ts *Terms) entry(t Term) *entry {
 	}
 	return &ts.entries[t-ts.first]
 }
+
+// Plain rewrites membership of a complement as a negated membership, and turns an inverse link round.
+func (ts *Terms) Plain(a Atom) Atom {
+	switch {
+	case a.Predicate == In && ts.Kind(a.Object) == Not:
+		a.Object, a.Negated = ts.Args(a.Object)[0], !a.Negated
+	case ts.Kind(a.Predicate) == Inverse:
+		a.Subject, a.Predicate, a.Object = a.Object, ts.Args(a.Predicate)[0], a.Subject
+	}
+	return a
+}

@@ -1,6 +1,7 @@
 package fusion
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,8 +14,19 @@ import (
 type Input struct {
 	Ontology *bko.Ontology
 	Name     string
-	// Reliability is 0 where none was given, which counts as 1.
+	// Reliability is 0 where none was given.
 	Reliability float64
+}
+
+// Weight returns the reliability, or where none was given 1 or the sum of those of its own sources.
+func (input Input) Weight() (weight float64) {
+	if input.Reliability != 0 || len(input.Ontology.Sources) == 1 {
+		return cmp.Or(input.Reliability, 1)
+	}
+	for _, source := range input.Ontology.Sources[1:] {
+		weight += source.Reliability
+	}
+	return weight
 }
 
 // Merge returns one ontology in which each input is a source. An input that
@@ -44,20 +56,10 @@ type copier struct {
 func (c *copier) addSources(input Input) {
 	own := c.from.Sources[1:]
 	if len(own) == 0 {
-		if input.Reliability == 0 {
-			input.Reliability = 1
-		}
-		c.sources = []bko.SourceID{c.addSource(input.Name, input.Reliability)}
+		c.sources = []bko.SourceID{c.addSource(input.Name, input.Weight())}
 		return
 	}
-	scale := 1.0
-	if input.Reliability != 0 {
-		total := 0.0
-		for _, source := range own {
-			total += source.Reliability
-		}
-		scale = input.Reliability / total
-	}
+	scale := input.Weight() / Input{Ontology: c.from}.Weight()
 	c.sources = []bko.SourceID{bko.CommonGround}
 	for _, source := range own {
 		c.sources = append(c.sources, c.addSource(source.Name, source.Reliability*scale))

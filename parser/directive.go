@@ -17,9 +17,6 @@ var declarations = [...]struct {
 	{"dataProperty", bko.DataRole}, {"datatype", bko.Datatype},
 }
 
-// votes are the words after `vote`, by bko.Vote.
-var votes = [...]string{bko.VoteApplicable: "applicable", bko.VoteVariable: "variable", bko.VoteAll: "all"}
-
 func (s *script) directive(arguments []termNode, origin bko.Origin) {
 	first := arguments[0].index()
 	text := s.tokens[first].text
@@ -72,18 +69,18 @@ func (s *script) include(path int, origin bko.Origin) {
 }
 
 func (s *script) vote(i int, origin bko.Origin) {
-	for vote, word := range votes {
+	for vote, word := range bko.VoteNames() {
 		if !strings.EqualFold(s.tokens[i].text, word) {
 			continue
 		}
 		if earlier := s.reader.voted; earlier != nil && s.o.Vote != bko.Vote(vote) {
-			s.fail(i, "%s says `vote %s`, and a model has one way to vote", s.o.Position(*earlier), votes[s.o.Vote])
+			s.fail(i, "%s says `vote %s`, and a model has one way to vote", s.o.Position(*earlier), s.o.Vote)
 			return
 		}
 		s.o.Vote, s.reader.voted = bko.Vote(vote), &origin
 		return
 	}
-	s.fail(i, "the ways to vote are %s", strings.Join(votes[:], ", "))
+	s.fail(i, "the ways to vote are %s", strings.Join(bko.VoteNames(), ", "))
 }
 
 func (s *script) label(name, label int, origin bko.Origin) {

@@ -21,7 +21,7 @@ const (
 	// ShortNames can be read again: the local name where it finds only that
 	// entity, else a prefixed name, else the <iri>.
 	ShortNames Naming = iota
-	// Labels are for display: the label where there is one, else the short name.
+	// Labels are for display: the label where there is one, else the short name, and both where the label is shared.
 	Labels
 	// fullNames mean the same without the ontology at hand.
 	fullNames
@@ -134,12 +134,18 @@ func appendNumber(b []byte, x float64) []byte {
 }
 
 func (p *Printer) name(t dl.Term) string {
-	terms := p.notation.Terms
 	if p.naming == Labels {
-		if label := p.resolver.o.Labels[t]; label != "" {
+		if label := p.resolver.o.Labels[t]; p.resolver.isShared(label) {
+			return quoteName(label) + " (" + p.identifier(t) + ")"
+		} else if label != "" {
 			return quoteName(label)
 		}
 	}
+	return p.identifier(t)
+}
+
+func (p *Printer) identifier(t dl.Term) string {
+	terms := p.notation.Terms
 	switch {
 	case t == dl.Thing, t == dl.Nothing:
 		return terms.LocalName(t)

@@ -157,6 +157,15 @@ func (r *Resolver) withLocalName(found []dl.Term, name string) []dl.Term {
 	return slices.DeleteFunc(r.locals.appendTerms(found, name), func(t dl.Term) bool { return !r.isEntity(t) })
 }
 
+// isShared reports whether several entities have a label.
+func (r *Resolver) isShared(label string) bool {
+	if label == "" {
+		return false
+	}
+	r.ready()
+	return len(r.labels.others) > 0 && len(r.labels.others[normalize(label)]) > 0
+}
+
 // isEntity is false for a name that a reader met but no statement holds.
 func (r *Resolver) isEntity(t dl.Term) bool {
 	return r.ready().of(t)&^(asVariable|asState) != 0 || r.o.Labels[t] != ""

@@ -26,7 +26,7 @@ func Write(w io.Writer, o *bko.Ontology) error {
 		out.line("prefix ", prefix, ": ", bracket(prefixes[prefix]))
 	}
 	if o.Vote != bko.VoteApplicable {
-		out.line("vote ", votes[o.Vote])
+		out.line("vote ", o.Vote.String())
 	}
 	out.declarations()
 	out.variables()

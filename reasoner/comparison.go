@@ -36,8 +36,8 @@ type Fused struct {
 	True      float64   `json:"true"`
 	False     float64   `json:"false"`
 	Exact     bool      `json:"exact"`
-	// Chain has the steps of an emergent inference's most probable derivation, from its start.
-	Chain []string `json:"chain,omitempty"`
+	// Chain has the written statements of an emergent inference's most probable derivation, from its start.
+	Chain []Citation `json:"chain,omitempty"`
 }
 
 // A Disagreement sets the fused answer beside those of the sources that have one.
@@ -95,7 +95,29 @@ func (m *Model) Compare(ctx context.Context, chains int) (*Comparison, error) {
 	}
 	c := comparer{Comparison: &Comparison{Notices: m.Notices()}, sources: sources, outlooks: outlooks, names: m.namesIn(m.Ontology().Terms)}
 	c.compare()
+	for i := range min(chains, len(c.Emergent)) {
+		var err error
+		if c.Emergent[i].Chain, err = m.chain(ctx, c.Emergent[i].Statement); err != nil {
+			return nil, err
+		}
+	}
 	return c.Comparison, nil
+}
+
+func (m *Model) chain(ctx context.Context, s Statement) (chain []Citation, err error) {
+	e, err := m.explain(ctx, bko.Request{Terms: m.Ontology().Terms.Fork(), Questions: [][]dl.Atom{s.atoms}}, 1)
+	if err != nil || len(e.Derivations) == 0 {
+		return nil, err
+	}
+	// The steps of the first derivation come first.
+	for _, step := range e.Steps[:e.Derivations[0].Root+1] {
+		for _, rule := range step.Rules {
+			if !rule.Assumed && !slices.Contains(chain, rule) {
+				chain = append(chain, rule)
+			}
+		}
+	}
+	return chain, nil
 }
 
 // sub compiles some of the model's statements by themselves.
@@ -167,19 +189,16 @@ func (c *comparer) judge(a dl.Atom, opinions []Opinion) {
 		return // an empty class is below everything
 	}
 	reversed := c.collapse(a, finding)
-	if spread := spreadOf(fused, opinions); spread > negligible || len(reversed) > 0 && len(opinions) > 0 {
-		if len(reversed) > 0 {
-			opinions, spread = append(opinions, reversed...), fused.True
-		}
+	switch spread := spreadOf(fused, opinions); {
+	case len(reversed) > 0:
+		c.Disagreements = append(c.Disagreements, Disagreement{finding, append(opinions, reversed...), fused.True})
+	case spread > negligible:
 		c.Disagreements = append(c.Disagreements, Disagreement{finding, opinions, spread})
-	} else if len(reversed) > 0 {
-		c.Disagreements = append(c.Disagreements, Disagreement{finding, reversed, fused.True})
-	} else if fused.True > 0 && !slices.ContainsFunc(opinions, func(o Opinion) bool { return o.True > 0 }) {
-		if a.Object == dl.Nothing {
-			c.Unsatisfiable = append(c.Unsatisfiable, finding)
-		} else {
-			c.Emergent = append(c.Emergent, finding)
-		}
+	case fused.True == 0 || slices.ContainsFunc(opinions, func(o Opinion) bool { return o.True > 0 }):
+	case a.Object == dl.Nothing:
+		c.Unsatisfiable = append(c.Unsatisfiable, finding)
+	default:
+		c.Emergent = append(c.Emergent, finding)
 	}
 }
 

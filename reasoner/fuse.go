@@ -51,7 +51,7 @@ func Fuse(ctx context.Context, files []SourceFile, vote *bko.Vote, name string, 
 	if err != nil {
 		return nil, err
 	}
-	merged := fusion.Merge(inputs, chosen)
+	merged := fusion.Merge(joinTwins(inputs), chosen)
 	var text strings.Builder
 	if err := parser.Write(&text, merged); err != nil {
 		return nil, err

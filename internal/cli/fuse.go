@@ -16,6 +16,9 @@ import (
 	"github.com/bko/bko/reasoner"
 )
 
+// chainsTraced is how many emergent inferences get their chain, unless more are shown.
+const chainsTraced = 50
+
 func (a *app) fuseCommand() *cobra.Command {
 	var (
 		out      string
@@ -54,7 +57,7 @@ the classes that became unsatisfiable and those of one source that became equiva
 				return err
 			}
 			a.progress.stage("comparing the sources")
-			comparison, err := fused.Compare(ctx, top)
+			comparison, err := fused.Compare(ctx, max(top, chainsTraced))
 			if err != nil {
 				return err
 			}
@@ -102,23 +105,19 @@ func sourceFiles(args []string) (files []reasoner.SourceFile, err error) {
 // A voteFlag is nil until it is set.
 type voteFlag struct{ chosen *bko.Vote }
 
-func voteNames() []string {
-	return []string{bko.VoteApplicable: "applicable", bko.VoteVariable: "variable", bko.VoteAll: "all"}
-}
-
-func (*voteFlag) Type() string { return strings.Join(voteNames(), "|") }
+func (*voteFlag) Type() string { return strings.Join(bko.VoteNames(), "|") }
 
 func (v *voteFlag) String() string {
 	if v.chosen == nil {
 		return ""
 	}
-	return voteNames()[*v.chosen]
+	return v.chosen.String()
 }
 
 func (v *voteFlag) Set(name string) error {
-	index := slices.Index(voteNames(), strings.ToLower(name))
+	index := slices.Index(bko.VoteNames(), strings.ToLower(name))
 	if index < 0 {
-		return errors.New("choose one of " + strings.Join(voteNames(), ", "))
+		return errors.New("choose one of " + strings.Join(bko.VoteNames(), ", "))
 	}
 	v.chosen = new(bko.Vote(index))
 	return nil

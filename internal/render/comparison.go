@@ -1,7 +1,9 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bko/bko/reasoner"
@@ -47,8 +49,9 @@ func (o Output) comparisonTables(c *reasoner.Comparison, top int) error {
 		return []string{d.Statement.Label(), fusedValue(d.Fused), opinions(d.Opinions)}
 	})
 	section(&s, "Inferences that no source has alone", c.Emergent, []string{"statement", "fused", "by way of"}, func(f reasoner.Fused) []string {
-		return []string{f.Statement.Label(), fusedValue(f), strings.Join(f.Chain, " → ")}
+		return []string{f.Statement.Label(), fusedValue(f), sourcesOf(f.Chain)}
 	})
+	s.longestChain(c.Emergent)
 	section(&s, "Classes that became unsatisfiable", c.Unsatisfiable, []string{"class", "probability"}, func(f reasoner.Fused) []string {
 		return []string{f.Statement.Ends()[0], fusedValue(f)}
 	})
@@ -83,12 +86,33 @@ func section[T any](s *sections, title string, entries []T, header []string, cel
 	for _, entry := range entries[:shown] {
 		grid.Row(cells(entry)...)
 	}
-	if err := grid.Close(); s.err == nil {
-		s.err = err
-	}
+	s.err = cmp.Or(s.err, grid.Close())
 	if shown < len(entries) {
 		fmt.Fprintf(s.Results, "and %d more; --top 0 lists all\n", len(entries)-shown)
 	}
+}
+
+func sourcesOf(chain []reasoner.Citation) string {
+	var sources []string
+	for _, link := range chain {
+		sources = append(sources, cmp.Or(link.Source, "common ground"))
+	}
+	return strings.Join(slices.Compact(sources), " → ")
+}
+
+// longestChain spells out the emergent inference that is the hardest to see.
+func (s *sections) longestChain(emergent []reasoner.Fused) {
+	if len(emergent) == 0 {
+		return
+	}
+	longest := slices.MaxFunc(emergent, func(a, b reasoner.Fused) int { return len(a.Chain) - len(b.Chain) })
+	title := fmt.Sprintf("The longest chain leads to %s (%s)", longest.Statement.Label(), fusedValue(longest))
+	fmt.Fprintf(s.Results, "\n%s\n", s.paint("1", title))
+	grid := s.Grid("source", "statement")
+	for _, link := range longest.Chain {
+		grid.Row(link.Source, link.Text)
+	}
+	s.err = cmp.Or(s.err, grid.Close())
 }
 
 func fusedValue(f reasoner.Fused) string {

@@ -14,7 +14,7 @@ const (
 	// measuredRows is how many rows set a table's column widths; the rest are streamed.
 	measuredRows = 2000
 	// maxColumnWidth keeps one long cell from pushing all the others aside.
-	maxColumnWidth = 72
+	maxColumnWidth = 100
 	bufferSize     = 1 << 16
 )
 

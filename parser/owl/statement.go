@@ -13,7 +13,7 @@ import (
 // Its class may be an expression and its role an inverse.
 func (b *Builder) Assertion(atom dl.Atom, annotations []Annotation, at bko.Origin) {
 	o := b.ontology
-	atom = Plain(b.terms, atom)
+	atom = b.terms.Plain(atom)
 	p, annotated := b.Probability(annotations, at)
 	if annotated {
 		key := assertionKey{unordered(atom), at.Source}
@@ -70,25 +70,13 @@ func (b *Builder) SameIndividuals(individuals []dl.Term, annotations []Annotatio
 	}
 }
 
-// Plain returns an assertion in the form that a [Builder] keeps: membership of
-// a complement is a negated membership, and an inverse link is turned round.
-func Plain(terms *dl.Terms, atom dl.Atom) dl.Atom {
-	switch {
-	case atom.Predicate == dl.In && terms.Kind(atom.Object) == dl.Not:
-		atom.Object, atom.Negated = terms.Args(atom.Object)[0], !atom.Negated
-	case terms.Kind(atom.Predicate) == dl.Inverse:
-		atom.Subject, atom.Predicate, atom.Object = atom.Object, terms.Args(atom.Predicate)[0], atom.Subject
-	}
-	return atom
-}
-
 type assertionKey struct {
 	atom   dl.Atom
 	source bko.SourceID
 }
 
 // AssertionKey is equal for assertions that are the same but for how they are written.
-func AssertionKey(terms *dl.Terms, atom dl.Atom) dl.Atom { return unordered(Plain(terms, atom)) }
+func AssertionKey(terms *dl.Terms, atom dl.Atom) dl.Atom { return unordered(terms.Plain(atom)) }
 
 func unordered(atom dl.Atom) dl.Atom {
 	if atom.Predicate == dl.SameAs && atom.Subject > atom.Object {

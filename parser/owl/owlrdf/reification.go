@@ -84,7 +84,7 @@ func (m *mapper) add(s statement, w weight) {
 	case w.separate && s.axiom != nil:
 		o.Axioms = append(o.Axioms, bko.Axiom{Axiom: *s.axiom, Chance: m.chance(w), Origin: w.Origin})
 	case w.separate:
-		o.Rules = append(o.Rules, bko.Rule{Conclusion: owl.Plain(m.terms, s.atom), Chance: m.chance(w), Origin: w.Origin})
+		o.Rules = append(o.Rules, bko.Rule{Conclusion: m.terms.Plain(s.atom), Chance: m.chance(w), Origin: w.Origin})
 	case s.axiom != nil:
 		m.builder.Axiom(*s.axiom, w.probabilities, w.Origin)
 	default:

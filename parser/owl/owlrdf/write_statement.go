@@ -105,7 +105,7 @@ func (w *writer) asAssertion(r *bko.Rule) (claim, bool) {
 	a := r.Conclusion
 	ok := len(r.Conditions)+len(r.Unless) == 0 && !r.Asserted &&
 		(a.Predicate == dl.In || a.Predicate == dl.SameAs && !w.isData(a.Object) || a.IsLink()) &&
-		w.terms.Kind(a.Subject) != dl.Literal && owl.Plain(w.terms, a) == a &&
+		w.terms.Kind(a.Subject) != dl.Literal && w.terms.Plain(a) == a &&
 		w.isGround(a.Subject) && w.isGround(a.Predicate) && w.isGround(a.Object)
 	return claim{statement{atom: a}, r.Chance, r.Source}, ok
 }
