@@ -83,6 +83,16 @@ func (s *server) explain(ctx context.Context, r explainRequest) (reply, error) {
 	return encoded(explanation), nil
 }
 
-func (s *server) draw(ctx context.Context, r explainRequest) (reply, error) {
-	return reply{}, nil
+type drawRequest struct {
+	common
+	Question string `json:"question"`
+	Limit    uint32 `json:"limit"`
+}
+
+func (s *server) draw(ctx context.Context, r drawRequest) (reply, error) {
+	if r.Limit > reasoner.MaxBoxes {
+		return reply{}, refuse(http.StatusBadRequest, `"limit" can be at most %d statements`, reasoner.MaxBoxes)
+	}
+	drawing, err := s.modelFor(r.common).Draw(ctx, reasoner.DrawQuery{Question: r.Question, Evidence: r.evidence(), Limit: int(r.Limit)})
+	return reply{"image/svg+xml", drawing.WriteSVG}, err
 }

@@ -99,6 +99,9 @@ func (p *tab) click(selector string) {
 
 func (p *tab) press(keys string) { p.do(chromedp.KeyEvent(keys)) }
 
+// search starts from the shortcut. The driver types its slash even though the page cancels that, so it is erased.
+func (p *tab) search(text string) { p.press("/" + kb.Backspace + text + kb.Enter) }
+
 // photograph saves a screenshot in the folder that BKO_SCREENSHOTS names, if any.
 func (p *tab) photograph(name string) {
 	if folder := os.Getenv("BKO_SCREENSHOTS"); folder != "" {
@@ -170,7 +173,7 @@ func TestPage(t *testing.T) {
 	t.Run("the keyboard alone", func(t *testing.T) {
 		p := openTab(t, browser, clinic+"P(Mood = good | Sky = blue) = 0.9\nP(Mood = good | Sky = 'dark grey') = 0.2\n")
 		p.awaitText("nav", "Sky")
-		p.press("/sk" + kb.Enter)
+		p.search("sk")
 		p.awaitText("h1", "Sky")
 		for range 10 {
 			if p.evaluate("document.activeElement.ariaLabel") != "Observe Sky = blue" {
@@ -186,13 +189,13 @@ func TestPage(t *testing.T) {
 		p.photograph("variables")
 		p.press(kb.Escape)
 		p.await(`document.querySelector('aside').hidden && document.activeElement.ariaLabel === "Why Sky = 'dark grey'"`)
-		p.press("/?x in Fever" + kb.Enter)
+		p.search("?x in Fever")
 		p.awaitText("h1", "?x in Fever")
 	})
 
 	t.Run("markup in names stays text", func(t *testing.T) {
 		const name, class, label = `<img src=x onerror=document.title=1>`, `</td><script>document.title=1</script>`, `<b>bold</b> &amp; more`
-		p := openTab(t, browser, fmt.Sprintf("source '<i>vet</i>' {\nP('%s' in '%s') = 0.5\n}\nP(Pet | '%[2]s') = 0.5\nlabel Pet %q\n", name, class, label))
+		p := openTab(t, browser, fmt.Sprintf("source '<i>vet</i>' {\nP('%s' in '%s') = 0.5\nP(Pet | '%[2]s') = 0.5\n}\nlabel Pet %q\n", name, class, label))
 		p.awaitText("nav", name, class, label)
 		p.click(`[data-key^="individual"]`)
 		p.awaitText("h1", name)

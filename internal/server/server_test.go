@@ -94,7 +94,7 @@ func TestRequests(t *testing.T) {
 		{"GET /", "", "", 200, "<title>"},
 
 		{query, `{"question": "bob in Flue"}`, "", 422, "did you mean"},
-		{query, `{"question": "bob in in"}`, "", 422, `"column": 8`},
+		{query, `{"question": "bob in )"}`, "", 422, `"column": 8`},
 		{query, `{"question": "bob in Flu", "given": ["Sky = blue", "Sky = 'dark grey'"]}`, "", 422, "impossible"},
 		{"POST /api/explain", `{"question": "bob in Flu", "given": ["Sky = blue", "Sky = 'dark grey'"]}`, "", 422, `"clashing"`},
 		{"POST /api/explain", `{"question": "?x in Flu"}`, "", 422, "pattern"},
@@ -109,6 +109,8 @@ func TestRequests(t *testing.T) {
 		{query, `{"question": "bob in Flu", "given": 3}`, "", 400, "given"},
 		{query, `{"question": "bob in Flu", "top": -1}`, "", 400, "top"},
 		{query, `{"question": "bob in Flu", "interval": 1000000}`, "", 400, "at most"},
+		{"POST /api/draw", `{"limit": 1000000}`, "", 400, "at most"},
+		{"POST /api/draw", `{"question": "bob in Flue"}`, "", 422, "did you mean"},
 		{"POST /api/revise", `{"top": 1000000}`, "", 400, "at most"},
 		{query, `{"question": "` + strings.Repeat(" ", server.MaxBodyBytes) + `"}`, "", 413, "larger than"},
 		{"GET /api/query", "", "", 405, "takes POST"},
