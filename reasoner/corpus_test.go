@@ -164,12 +164,21 @@ func contradictionOf(t *testing.T, model *reasoner.Model) float64 {
 	return result.Contradiction
 }
 
-// classicalCases are ontologies with the answers of a complete OWL reasoner.
-var classicalCases = []struct {
+// A classicalCase is an ontology with the answers of a complete OWL reasoner.
+type classicalCase struct {
 	files     []string
 	reference string
 	types     bool
-}{
+}
+
+func (c classicalCase) paths(tb testing.TB) (paths []string) {
+	for _, file := range c.files {
+		paths = append(paths, corpus.Path(tb, "owl/"+file))
+	}
+	return paths
+}
+
+var classicalCases = []classicalCase{
 	{files: []string{"lubm/univ-bench.owl", "lubm/lubm1-abox.nt.gz"}, reference: "lubm/lubm1", types: true},
 	{files: []string{"owl2bench/UNIV-BENCH-OWL2EL.owl"}, reference: "owl2bench/UNIV-BENCH-OWL2EL", types: true},
 	{files: []string{"owl2bench/UNIV-BENCH-OWL2RL.owl"}, reference: "owl2bench/UNIV-BENCH-OWL2RL", types: true},
@@ -184,11 +193,7 @@ func TestClassicalOntologies(t *testing.T) {
 	for _, c := range classicalCases {
 		t.Run(c.files[0], func(t *testing.T) {
 			t.Parallel()
-			var paths []string
-			for _, file := range c.files {
-				paths = append(paths, corpus.Path(t, "owl/"+file))
-			}
-			model := loadFiles(t, paths...)
+			model := loadFiles(t, c.paths(t)...)
 			classes, err := model.Classify(t.Context(), noEvidence)
 			if err != nil {
 				t.Fatal(err)

@@ -17,8 +17,8 @@ import (
 // fusedShare divides the number of random models, as each is fused several times.
 const fusedShare = 4
 
-// fuseTexts fuses models with the reliabilities scale, 2 scale and so on, handed over in the given order.
-func fuseTexts(t *testing.T, folder string, texts []string, scale float64, order ...int) (*reasoner.Fusion, error) {
+// fuseTexts fuses models with the reliabilities scale, 2 scale and so on, in the given order, and loads the result again.
+func fuseTexts(t *testing.T, folder string, texts []string, scale float64, order ...int) (*reasoner.Model, error) {
 	var files []reasoner.SourceFile
 	for _, i := range order {
 		path := filepath.Join(folder, fmt.Sprintf("source%d.bko", i))
@@ -27,7 +27,11 @@ func fuseTexts(t *testing.T, folder string, texts []string, scale float64, order
 		}
 		files = append(files, reasoner.SourceFile{Path: path, Reliability: scale * float64(i+1)})
 	}
-	return reasoner.Fuse(t.Context(), files, nil, "fused.bko", reasoner.Options{Exact: true})
+	fused, err := reasoner.Fuse(t.Context(), files, nil, "fused.bko", reasoner.Options{Exact: true})
+	if err != nil {
+		return nil, err
+	}
+	return reasoner.Parse(t.Context(), "fused.bko", fused.Text, reasoner.Options{Exact: true})
 }
 
 // dealt shares out the statements of a case among three sources.
@@ -45,8 +49,8 @@ func dealt(c oracle.Case) (texts []string) {
 	return texts
 }
 
-// difference compares two models on the questions of a case. The first must answer them.
-func difference(t *testing.T, c oracle.Case, want *reasoner.Result, model *reasoner.Fusion, err error) string {
+// difference holds the answers of a model, if it could be made, against those wanted.
+func difference(t *testing.T, c oracle.Case, want *reasoner.Result, model *reasoner.Model, err error) string {
 	if err != nil {
 		return err.Error()
 	}
@@ -103,8 +107,8 @@ func TestConsistentSourcesLeaveAConsistentWorld(t *testing.T) {
 		if err != nil {
 			return err.Error()
 		}
-		if _, ok := consistentAnswers(t, fused.Text, c); !ok {
-			return "no consistent world is left in\n" + fused.Text
+		if report, err := fused.Check(t.Context()); err != nil || !report.Consistent {
+			return fmt.Sprint("no consistent world is left: ", err)
 		}
 		return ""
 	})
@@ -117,8 +121,8 @@ func TestFusionIgnoresOrderAndScale(t *testing.T) {
 		if err != nil {
 			return ""
 		}
-		want, ok := consistentAnswers(t, first.Text, c) // loaded again from its text
-		if !ok {
+		want, err := first.Query(t.Context(), reasoner.Query{Questions: texts(c.Questions), Evidence: evidenceOf(c)})
+		if err != nil {
 			return ""
 		}
 		second, err := fuseTexts(t, folder, dealt(c), 0.07, 2, 0, 1)

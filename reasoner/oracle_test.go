@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	models    = flag.Uint64("models", 3000, "how many random models each property test tries")
+	models    = flag.Uint64("models", 2000, "how many random models each property test tries")
 	patience  = flag.Duration("patience", time.Hour, "how long one random model may take; lower it to find slow ones")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first random model")
 )

@@ -60,7 +60,7 @@ everything. BKB text and BIF refuse what they cannot hold, and say what it is.`,
 				a.output.Notices(o.Describe(remark))
 			}
 			for _, remark := range o.Unused {
-				a.output.Notices(o.Describe(remark) + "; it is not in the output")
+				a.output.Notices(o.Describe(remark) + "; the output does not state it either")
 			}
 			return a.saveOntology(out, o, o.Files)
 		}),
