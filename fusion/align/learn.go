@@ -1,28 +1,28 @@
 package align
 
-import (
-	"math"
+import "slices"
+
+// Matchers do not vote independently: all find the pairs with like names, and
+// few find the rest. So a pair is taken to be of one of three kinds, and the
+// votes to be independent only given its kind. This is the latent-class model
+// of capture and recapture, which also allows for the pairs that nobody lists.
+const (
+	easyPair = iota
+	hardPair
+	wrongPair
+	pairKinds
 )
+
+type byKind [pairKinds]float64
+
+// usualRates is how often a matcher lists a pair of each kind, before the data.
+func usualRates() byKind { return byKind{easyPair: 0.9, hardPair: 0.5, wrongPair: 0.1} }
 
 const (
-	// Before the data, each kind of vote counts as having been right three times and wrong once.
-	priorRight, priorWrong = 3, 1
-	// leastTrust is the weight of a vote that is no better than a toss.
-	leastTrust     = 0.1
-	learningRounds = 200
+	// priorPairs is the number of pairs that the usual rates count for.
+	priorPairs     = 4
+	learningRounds = 500
 )
-
-// A record counts how often some kind of vote was right.
-type record struct{ right, wrong float64 }
-
-func (r *record) add(right, wrong float64) { r.right, r.wrong = r.right+right, r.wrong+wrong }
-
-func (r record) rate() float64 {
-	return (r.right + priorRight) / (r.right + r.wrong + priorRight + priorWrong)
-}
-
-// weight returns the log-odds of being right, which is the best weight for an independent voter.
-func (r record) weight() float64 { return max(math.Log(r.rate()/(1-r.rate())), leastTrust) }
 
 // A poll is how the matchers that cover some pairs voted on each of them.
 type poll struct {
@@ -32,49 +32,49 @@ type poll struct {
 	holds float64
 }
 
-// learn sets the trust in each matcher from how far the others bear it out.
-//
-// Dawid and Skene's latent-class model gives the probability that each pair is
-// true. A matcher's listings then weigh by how often they are true, and its
-// omissions by how often they are false: a cautious matcher is believed when it
-// speaks, and its silence says little.
+// A population is the share of each kind among all pairs, listed or not, and by file the rate at which it lists them.
+type population struct {
+	shares byKind
+	rates  []byKind
+}
+
+// learn sets the trust in each matcher, and the outcome of each poll, from how the matchers agree.
 func (p *pool) learn(trust []Trust) {
-	polls := p.polls()
+	polls := p.takePolls()
 	if len(polls) == 0 {
 		return
 	}
+	c := population{byKind{1, 1, 1}.normalised(), slices.Repeat([]byKind{usualRates()}, len(trust))}
 	for range learningRounds {
-		reestimate(polls, len(trust))
+		c.reestimate(polls)
 	}
-	listings, omissions := make([]record, len(trust)), make([]record, len(trust))
+	right, listed := make([]float64, len(trust)), make([]float64, len(trust))
 	for _, poll := range polls {
-		right, wrong := poll.pairs*poll.holds, poll.pairs*(1-poll.holds)
+		poll.holds = 1 - c.kindsOf(poll)[wrongPair]
 		for _, file := range poll.listing {
-			listings[file].add(right, wrong)
-		}
-		for _, file := range poll.omitting {
-			omissions[file].add(wrong, right)
+			right[file], listed[file] = right[file]+poll.pairs*poll.holds, listed[file]+poll.pairs
 		}
 	}
 	var sum, matchers float64
-	for file := range trust {
-		if listings[file] != (record{}) || omissions[file] != (record{}) {
-			trust[file] = Trust{listings[file].weight(), omissions[file].weight(), true}
-			sum, matchers = sum+trust[file].Listing, matchers+1
+	for file, rates := range c.rates {
+		if listed[file] > 0 {
+			recall := (c.shares[easyPair]*rates[easyPair] + c.shares[hardPair]*rates[hardPair]) / (1 - c.shares[wrongPair])
+			trust[file] = Trust{Reliability: (right[file] + 1) / (listed[file] + 2), Recall: recall, Learnt: true}
+			sum, matchers = sum+trust[file].Reliability, matchers+1
 		}
 	}
 	for file := range trust {
 		if !trust[file].Learnt { // nothing is known of it, so it counts as an average matcher
-			trust[file] = Trust{Listing: sum / matchers, Omitting: sum / matchers}
+			trust[file].Reliability = sum / matchers
 		}
 	}
 }
 
-// polls groups the pairs that several matchers cover by who lists them.
-func (p *pool) polls() (polls []poll) {
-	index := map[string]int{}
+// takePolls groups the pairs that several matchers cover by who lists them.
+func (p *pool) takePolls() (polls []*poll) {
+	index := map[string]*poll{}
 	for c, coverers := range p.coverers {
-		next, key := poll{}, make([]byte, len(p.files))
+		next, key := &poll{}, make([]byte, len(p.files))
 		for _, file := range coverers {
 			if b := p.ballotOf(c, file); b != nil && b.stated.Likeliest() != Unrelated {
 				next.listing, key[file] = append(next.listing, file), 'l'
@@ -85,39 +85,84 @@ func (p *pool) polls() (polls []poll) {
 		if len(coverers) < 2 || len(next.listing) == 0 {
 			continue
 		}
-		if _, known := index[string(key)]; !known {
-			next.holds = float64(len(next.listing)) / float64(len(coverers))
-			index[string(key)], polls = len(polls), append(polls, next)
+		if index[string(key)] == nil {
+			index[string(key)], polls = next, append(polls, next)
 		}
-		polls[index[string(key)]].pairs++
+		p.polls[c] = index[string(key)]
+		p.polls[c].pairs++
 	}
 	return polls
 }
 
+// kindsOf returns the probability of each kind for a pair of a poll.
+func (c *population) kindsOf(p *poll) byKind {
+	kinds := c.shares
+	for _, file := range p.listing {
+		kinds = kinds.times(c.rates[file]).normalised()
+	}
+	for _, file := range p.omitting {
+		kinds = kinds.times(c.rates[file].complement()).normalised()
+	}
+	return kinds
+}
+
 // reestimate is one round of expectation-maximisation.
-func reestimate(polls []poll, files int) {
-	onTrue, onFalse := make([]record, files), make([]record, files)
-	truePairs, falsePairs := 1.0, 1.0
-	for _, poll := range polls {
-		holds, fails := poll.pairs*poll.holds, poll.pairs*(1-poll.holds)
-		truePairs, falsePairs = truePairs+holds, falsePairs+fails
-		for _, file := range poll.listing {
-			onTrue[file].add(holds, 0)
-			onFalse[file].add(0, fails)
+func (c *population) reestimate(polls []*poll) {
+	all := byKind{1, 1, 1}
+	listed, offered := make([]byKind, len(c.rates)), make([]byKind, len(c.rates))
+	for _, p := range polls {
+		voters, unlisted := slices.Concat(p.listing, p.omitting), c.shares
+		for _, file := range voters {
+			unlisted = unlisted.times(c.rates[file].complement())
 		}
-		for _, file := range poll.omitting {
-			onTrue[file].add(0, holds)
-			onFalse[file].add(fails, 0)
+		kinds := c.kindsOf(p)
+		for k := range kinds {
+			// Each pair that was seen stands for some that all its voters passed over.
+			seen, unseen := p.pairs*kinds[k], p.pairs*unlisted[k]/max(1-unlisted.sum(), 1e-12)
+			all[k] += seen + unseen
+			for _, file := range p.listing {
+				listed[file][k] += seen
+			}
+			for _, file := range voters {
+				offered[file][k] += seen + unseen
+			}
 		}
 	}
-	for i, poll := range polls {
-		logOdds := math.Log(truePairs / falsePairs)
-		for _, file := range poll.listing {
-			logOdds += math.Log(onTrue[file].rate() / (1 - onFalse[file].rate()))
+	c.shares = all.normalised()
+	for file := range c.rates {
+		for k, usual := range usualRates() {
+			c.rates[file][k] = (listed[file][k] + priorPairs*usual) / (offered[file][k] + priorPairs)
 		}
-		for _, file := range poll.omitting {
-			logOdds += math.Log((1 - onTrue[file].rate()) / onFalse[file].rate())
+	}
+}
+
+func (b byKind) sum() float64 { return b[0] + b[1] + b[2] }
+
+func (b byKind) times(o byKind) byKind { return byKind{b[0] * o[0], b[1] * o[1], b[2] * o[2]} }
+
+func (b byKind) complement() byKind { return byKind{1 - b[0], 1 - b[1], 1 - b[2]} }
+
+func (b byKind) normalised() byKind {
+	scale := 1 / b.sum()
+	return b.times(byKind{scale, scale, scale})
+}
+
+// reweigh shares the weight of a poll's voters between its two sides by how likely each is to be right.
+func (p *poll) reweigh(weights []float64) {
+	total := func(files []int) (sum float64) {
+		for _, file := range files {
+			sum += weights[file]
 		}
-		polls[i].holds = 1 / (1 + math.Exp(-logOdds))
+		return sum
+	}
+	listing, omitting := total(p.listing), total(p.omitting)
+	if omitting == 0 {
+		return
+	}
+	for _, file := range p.listing {
+		weights[file] *= max(p.holds, MinConfidence) * (listing + omitting) / listing
+	}
+	for _, file := range p.omitting {
+		weights[file] *= (1 - p.holds) * (listing + omitting) / omitting
 	}
 }

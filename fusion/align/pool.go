@@ -1,6 +1,9 @@
 package align
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // An Opinion is what one row of a file says about a pair.
 type Opinion struct {
@@ -38,23 +41,23 @@ type Candidate struct {
 
 // Trust is the weight of a file's votes.
 type Trust struct {
-	// Listing is for a pair that it lists, and Omitting for one that it omits. They differ only if Learnt.
-	Listing, Omitting float64
-	Learnt            bool
+	// Reliability, if Learnt, estimates the share of the file's pairs that are true.
+	Reliability float64
+	// Recall estimates the share of the true pairs that it lists. It is 0 unless Learnt.
+	Recall float64
+	Learnt bool
 }
 
 // Pool mixes the files' priors for each pair by reliability. Pairs keep the
 // order and direction in which they first occur, and a file's rows about one pair count equally.
 //
-// A reliability that is not known is 1, unless none is known and several files are matchers'. Then they are learnt from how those agree.
+// A reliability that is not known is 1, unless none is known and several files are matchers'. Then they are learnt from how those agree,
+// and so is how much the matchers that list a pair count against those that omit it.
 func Pool(files []File, homes *Homes, vote Vote) ([]Candidate, []Trust) {
 	p := gather(files, homes)
 	trust := make([]Trust, len(files))
 	for f, file := range files {
-		trust[f] = Trust{Listing: 1, Omitting: 1}
-		if file.Reliability > 0 {
-			trust[f] = Trust{Listing: file.Reliability, Omitting: file.Reliability}
-		}
+		trust[f].Reliability = cmp.Or(file.Reliability, 1)
 	}
 	if !slices.ContainsFunc(files, func(f File) bool { return f.Reliability > 0 }) {
 		p.learn(trust)
@@ -72,6 +75,8 @@ type pool struct {
 	ballots [][]ballot
 	// coverers has, by candidate, the matchers that cover its ontologies.
 	coverers [][]int
+	// polls has, by candidate, nil or what was learnt about pairs with its votes.
+	polls []*poll
 }
 
 // A ballot is the sum of one file's different opinions on a pair.
@@ -108,6 +113,7 @@ func gather(files []File, homes *Homes) *pool {
 	for _, candidate := range p.candidates {
 		p.coverers = append(p.coverers, covering[homes.between(candidate.Pair)])
 	}
+	p.polls = make([]*poll, len(p.candidates))
 	return p
 }
 
@@ -128,14 +134,27 @@ func (p *pool) ballotOf(c, file int) *ballot {
 }
 
 func (p *pool) mix(c int, trust []Trust, vote Vote) {
+	weights := make([]float64, len(trust))
+	for file := range trust {
+		weights[file] = trust[file].Reliability
+	}
+	if p.polls[c] != nil && vote != VoteListed {
+		p.polls[c].reweigh(weights)
+	}
 	var prior, stated Distribution
 	for _, b := range p.ballots[c] {
-		prior.add(b.prior.Normalised(), trust[b.file].Listing)
-		stated.add(b.stated, trust[b.file].Listing/b.prior.Sum())
+		prior.add(b.prior.Normalised(), weights[b.file])
+		stated.add(b.stated, trust[b.file].Reliability/b.prior.Sum())
+	}
+	silence := Stated(Unrelated, DefaultConfidence)
+	if p.polls[c] != nil {
+		// A matcher's mistake is often a near miss, such as a class for its parent. To
+		// insist that the two are unrelated would count against the true mapping beside it.
+		silence = Denied(stated.Likeliest(), DefaultConfidence)
 	}
 	omits := func(file int) {
 		if p.ballotOf(c, file) == nil {
-			prior.add(Stated(Unrelated, DefaultConfidence), trust[file].Omitting)
+			prior.add(silence, weights[file])
 		}
 	}
 	switch vote {

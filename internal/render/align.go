@@ -25,7 +25,7 @@ func (o Output) Alignment(a *reasoner.Alignment, brief bool) error {
 	}
 	for _, file := range a.Files {
 		if file.Learnt {
-			o.Notices(fmt.Sprintf("learnt reliability of %s: %s", file.Name, reliabilityText(file.Trust)))
+			o.Notices(fmt.Sprintf("reliability of %s: %s", file.Name, reliabilityText(file.Trust)))
 		}
 	}
 	grid := o.Grid(slices.Concat([]string{"subject", "object"}, readingNames(), []string{"best", "exact", "low", "high", "subject_label", "object_label"})...)
@@ -70,11 +70,7 @@ func (o Output) alignmentTables(a *reasoner.Alignment, brief bool) error {
 	fmt.Fprintln(o.Results)
 	grid := o.Grid("file", "mappings", "reliability")
 	for _, file := range a.Files {
-		text := reliabilityText(file.Trust)
-		if file.Learnt {
-			text = "learnt: " + text
-		}
-		grid.Row(file.Name, strconv.Itoa(file.Mappings), text)
+		grid.Row(file.Name, strconv.Itoa(file.Mappings), reliabilityText(file.Trust))
 	}
 	return grid.Close()
 }
@@ -162,7 +158,7 @@ func changesText(a *reasoner.Alignment, merge align.Merge) string {
 
 func reliabilityText(trust align.Trust) string {
 	if !trust.Learnt {
-		return fmt.Sprintf("%.4g", trust.Listing)
+		return fmt.Sprintf("%.4g", trust.Reliability)
 	}
-	return fmt.Sprintf("%.2f where it lists a pair, %.2f where it omits one", trust.Listing, trust.Omitting)
+	return fmt.Sprintf("%.2f (learnt; estimated recall %.2f)", trust.Reliability, trust.Recall)
 }

@@ -99,7 +99,9 @@ func appendMappingFile(b []byte, file reasoner.MappingFile) []byte {
 	b = appendString(append(b, `"file": `...), file.Name)
 	b = appendString(append(b, `, "format": `...), string(file.Format))
 	b = strconv.AppendInt(append(b, `, "mappings": `...), int64(file.Mappings), 10)
-	b = appendNumber(append(b, `, "reliability": `...), file.Listing)
-	b = appendNumber(append(b, `, "omission_reliability": `...), file.Omitting)
+	b = appendNumber(append(b, `, "reliability": `...), file.Reliability)
+	if file.Learnt {
+		b = appendNumber(append(b, `, "recall": `...), file.Recall)
+	}
 	return strconv.AppendBool(append(b, `, "learnt": `...), file.Learnt)
 }
