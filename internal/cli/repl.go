@@ -15,7 +15,7 @@ import (
 )
 
 func (a *app) replCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "repl [FILE...]",
 		Short: "Build and question a model at a prompt (also plain bko)",
 		Long: `Build and question a model at a prompt. A statement adds itself, P(…) without a
@@ -30,6 +30,8 @@ empty. Without it, they go to bko/history in the user's state or config folder.`
   echo "P(rex in Pet | rex in Calm)" | bko repl examples/pets.bko`,
 		RunE: a.runREPL,
 	}
+	command.Flags().Bool("echo", false, "write a transcript of a script: each line after its prompt, and then the reply")
+	return command
 }
 
 func (a *app) runREPL(command *cobra.Command, files []string) error {
@@ -45,6 +47,7 @@ func (a *app) runREPL(command *cobra.Command, files []string) error {
 		Script: a.stdin, Output: a.output, Timeout: time.Duration(a.limits.timeout), Reported: errReported,
 		Commands: func() *cobra.Command { return a.commandsOn(w) },
 	}
+	options.Echo, _ = command.Flags().GetBool("echo") // plain bko has no such flag
 	if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) && isTerminal(a.output.Results) {
 		options.Script = nil
 	}

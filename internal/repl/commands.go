@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-
-	"github.com/bko/bko/bko"
 )
 
 // A command is an entry that starts with one of a few words.
@@ -77,11 +75,14 @@ func commandGroups() []group {
 			name: "list", usage: "[WORD|NUMBER]...", summary: "show the statements, numbered", example: "list rex", run: (*session).list,
 			details: "Words keep the statements that have them all, in their text, source or file. Numbers and ranges such as 20-40 choose by number.",
 		}, {
+			name: "set", usage: "P(…)|NUMBER... = PROBABILITY", summary: "change a statement's probability", example: "set P(rex in Dog) = 0.9", run: (*session).set,
+			details: "The statement keeps its source, and its line and comment when saved. A number from list chooses among sources, as in `set 8 = 0.9`.",
+		}, {
 			name: "retract", usage: "NUMBER...|STATEMENT", summary: "take statements out", example: "retract rex in Dog", run: (*session).retract,
 			details: "Give numbers from list, ranges such as 4-7, or the statement itself, with or without its probability.",
 		}, {
 			name: "undo", usage: "[STEPS]", summary: "take back the last edits", example: "undo 2", takes: nothing, run: (*session).undo,
-			details: "Adding, retracting, loading and changing the evidence are all edits. Undo changes no file.",
+			details: "Adding, setting, retracting, loading and changing the evidence are all edits. Undo changes no file.",
 		},
 	}}, {"Files", []command{
 		{
@@ -160,28 +161,25 @@ func misuse(name string) error {
 	return c.misuse()
 }
 
-// askAboutName answers an entry of one word: the members of a class, the states of a variable, or what is known of an individual.
-func (s *session) askAboutName(ctx context.Context, name word) error {
-	switch kind := s.workspace.Model().KindOf(strings.Trim(name.value(), "<>")); {
-	case kind&(bko.Class|bko.NamedVariable) != 0:
-		return s.ask(ctx, name.raw, "")
-	case kind&bko.Individual != 0:
-		return s.execute(ctx, "query", "--question="+name.raw+" in ?class", "--question="+name.raw+" ?role ?object")
-	case kind&bko.Role != 0:
-		return s.ask(ctx, "?subject "+name.raw+" ?object", "")
-	}
-	return unknownCommand(name.raw, "is neither a command nor a name in the model")
-}
-
-func unknownCommand(name, complaint string) error {
-	for _, g := range commandGroups() {
-		for _, c := range g.commands {
-			if len(name) < 2*len(c.name) && levenshtein.ComputeDistance(strings.ToLower(name), c.name) <= min(2, len(c.name)/2) {
-				return fmt.Errorf("%s %s; did you mean `%s`?", name, complaint, c.name)
-			}
+// nearestCommand returns the command that a word could be a slip for.
+func nearestCommand(word string) (name string, ok bool) {
+	least := 3
+	for _, candidate := range allCommandNames() {
+		if len(word) >= 2*len(candidate) {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(strings.ToLower(word), candidate); distance < least && distance <= len(candidate)/2 {
+			name, least = candidate, distance
 		}
 	}
-	return fmt.Errorf("%s %s; `help` lists the commands", name, complaint)
+	return name, name != ""
+}
+
+func unknownCommand(word, complaint string) error {
+	if name, ok := nearestCommand(word); ok {
+		return fmt.Errorf("%s %s; did you mean `%s`?", word, complaint, name)
+	}
+	return fmt.Errorf("%s %s; `help` lists the commands", word, complaint)
 }
 
 func (s *session) quit(context.Context, line) error {

@@ -3,83 +3,15 @@ package repl
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/bko/bko/internal/render"
 	"github.com/bko/bko/internal/workspace"
+	"github.com/bko/bko/parser"
 )
 
-const (
-	// maxListed bounds an unfiltered list on a terminal.
-	maxListed = 200
-	// maxEchoed bounds the lines that tell what one edit did.
-	maxEchoed = 20
-)
-
-// A listed statement is one as JSON has it.
-type listed struct {
-	Number    int    `json:"number"`
-	Statement string `json:"statement"`
-	Source    string `json:"source,omitempty"`
-	File      string `json:"file"`
-	Line      int    `json:"line,omitempty"`
-}
-
-func (s *session) list(ctx context.Context, arguments line) error {
-	ranges, byNumber := parseRanges(arguments)
-	var found []workspace.Statement
-	for statement := range s.workspace.Statements() {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if byNumber && slices.ContainsFunc(ranges, func(r workspace.Range) bool { return r.Has(statement.Number) }) || !byNumber && mentions(statement, arguments) {
-			found = append(found, statement)
-		}
-	}
-	if s.Output.Format == render.JSON {
-		rows := make([]listed, len(found))
-		for i, f := range found {
-			rows[i] = listed{f.Number, f.Text, f.Source, f.File, f.Line}
-		}
-		return render.WriteJSON(s.Output.Results, map[string][]listed{"statements": rows})
-	}
-	if len(found) == 0 {
-		s.say("no statements")
-		return nil
-	}
-	if more := len(found) - maxListed; more > 0 && s.terminal != nil && !byNumber {
-		defer s.say("… and %d more; choose some by a word, or by numbers as in `list %d-%d`", more, found[maxListed].Number, found[len(found)-1].Number)
-		found = found[:maxListed]
-	}
-	return s.tabulate(found)
-}
-
-func (s *session) tabulate(statements []workspace.Statement) error {
-	hasSources := slices.ContainsFunc(statements, func(s workspace.Statement) bool { return s.Source != "" })
-	row := func(number, statement, source, place string) []string {
-		if hasSources {
-			return []string{number, statement, source, place}
-		}
-		return []string{number, statement, place}
-	}
-	grid := s.Output.Grid(row("#", "statement", "source", "from")...)
-	for _, statement := range statements {
-		grid.Row(row(strconv.Itoa(statement.Number), statement.Label, statement.Source, statement.Position.String())...)
-	}
-	return grid.Close()
-}
-
-func mentions(statement workspace.Statement, filter line) bool {
-	if len(filter.words) == 0 {
-		return true
-	}
-	text := strings.ToLower(statement.Text + "\n" + statement.Label + "\n" + statement.Source)
-	return !slices.ContainsFunc(filter.words, func(w word) bool {
-		return !strings.Contains(text, strings.ToLower(w.value())) && !strings.HasSuffix(statement.File, w.value())
-	})
-}
+// maxEchoed bounds the lines that tell what one edit did.
+const maxEchoed = 20
 
 // parseRanges reads words such as 3, 5 and 7-9, and reports whether there are no others.
 func parseRanges(arguments line) (ranges []workspace.Range, ok bool) {
@@ -119,13 +51,48 @@ func (s *session) retract(ctx context.Context, arguments line) error {
 	if err != nil {
 		return err
 	}
-	texts := make([]string, len(retracted))
-	for i, statement := range retracted {
-		texts[i] = statement.Label
-	}
-	s.echo("retracted", texts)
+	s.echo("retracted", labelsOf(retracted))
 	s.Output.Notices(notes...)
 	return s.showMoves(ctx)
+}
+
+func (s *session) set(ctx context.Context, arguments line) error {
+	text := arguments.String()
+	cut := strings.LastIndex(text, "=")
+	target := splitLine(text[:max(cut, 0)])
+	ranges, byNumber := parseRanges(target)
+	if !byNumber {
+		if parser.Classify(target.String()).Kind != parser.QuestionEntry {
+			return misuse("set")
+		}
+		alike, err := s.workspace.Alike(ctx, text)
+		if err != nil {
+			return err
+		}
+		if len(alike) == 0 {
+			return fmt.Errorf("the model does not state %s; leave out `set` to add it", target)
+		}
+		for _, statement := range alike {
+			if first := alike[0]; statement.Source != first.Source {
+				return fmt.Errorf("statements %d and %d give %s for different sources; choose by number, as in `set %[1]d %[4]s`", first.Number, statement.Number, target, text[cut:])
+			}
+			ranges = append(ranges, workspace.Range{From: statement.Number, To: statement.Number})
+		}
+	}
+	before, err := s.workspace.Set(ctx, "set "+text, ranges, text[cut+1:])
+	if err != nil {
+		return err
+	}
+	s.echo("was", labelsOf(before))
+	return s.showMoves(ctx)
+}
+
+func labelsOf(statements []workspace.Statement) []string {
+	labels := make([]string, len(statements))
+	for i, statement := range statements {
+		labels[i] = statement.Label
+	}
+	return labels
 }
 
 func (s *session) echo(verb string, texts []string) {

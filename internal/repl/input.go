@@ -51,6 +51,22 @@ func (s *script) readLine(string) (string, error) {
 	return "", io.EOF
 }
 
+// A transcript is a script that shows what a terminal would.
+type transcript struct {
+	script *script
+	screen io.Writer
+}
+
+func (t transcript) readLine(prompt string) (string, error) {
+	line, err := t.script.readLine(prompt)
+	if err == nil && strings.TrimSpace(line) == "" {
+		fmt.Fprintln(t.screen)
+	} else if err == nil {
+		fmt.Fprintln(t.screen, prompt+plain(strings.ReplaceAll(line, "\t", " ")))
+	}
+	return line, err
+}
+
 type terminal struct {
 	editor  *liner.State
 	history *history

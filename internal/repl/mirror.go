@@ -7,21 +7,27 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/bko/bko/parser"
 )
 
 // mirror runs a command of the command line.
 func (s *session) mirror(ctx context.Context, c command, arguments line) error {
 	name := cmp.Or(c.alias, c.name)
 	args, hasFiles := s.arguments(s.counterpart(c, arguments), arguments)
-	if hasFiles { // then it is not about the workspace
-		return s.executeAsIs(ctx, append([]string{name}, args...))
+	var err error
+	switch {
+	case hasFiles: // then it is not about the workspace
+		err = s.executeAsIs(ctx, append([]string{name}, args...))
+	case len(args) == 0 && c.usage != "" && !strings.HasPrefix(c.usage, "["):
+		err = c.misuse()
+	default:
+		err = s.execute(ctx, name, args...)
 	}
-	if len(args) == 0 && c.usage != "" && !strings.HasPrefix(c.usage, "[") {
-		return c.misuse()
+	for _, arg := range args {
+		if path, ok := strings.CutPrefix(arg, "--output="); ok && path != "-" && err == nil {
+			s.say("saved: %s", path)
+		}
 	}
-	return s.execute(ctx, name, args...)
+	return err
 }
 
 // counterpart returns the command or subcommand that an entry stands for, with all its flags.
@@ -33,17 +39,6 @@ func (s *session) counterpart(c command, arguments line) *cobra.Command {
 	found, _, _ := s.Commands().Find(path) // every mirrored command is there
 	found.InheritedFlags()                 // merges them into its own
 	return found
-}
-
-func (s *session) ask(ctx context.Context, question, given string) error {
-	return s.execute(ctx, "query", questionFlags(question, given)...)
-}
-
-func questionFlags(question, given string) []string {
-	if given == "" {
-		return []string{"--question=" + question}
-	}
-	return []string{"--question=" + question, "--given=" + given}
 }
 
 // execute runs a command under the standing evidence, if it takes any.
@@ -120,11 +115,10 @@ func flagOf(target *cobra.Command, typed string) (name string, takesValue bool) 
 }
 
 func (s *session) statementFlags(flag string, typed line) []string {
-	text := s.statement(typed)
-	if entry := parser.Classify(text); flag == "question" && entry.Kind == parser.QuestionEntry {
-		return questionFlags(entry.Question, entry.Given)
+	if flag == "question" {
+		return s.question(s.statement(typed)).flags()
 	}
-	return []string{"--" + flag + "=" + text}
+	return []string{"--" + flag + "=" + s.statement(typed)}
 }
 
 // statement returns what was typed, less the quotes that a shell would have needed around the whole.

@@ -31,6 +31,8 @@ import (
 type Options struct {
 	// Script is the input. If it is nil, the process's terminal is.
 	Script io.Reader
+	// Echo makes a transcript of a script: each line is written after its prompt, and answered as if it were typed.
+	Echo   bool
 	Output render.Output
 	// Timeout, if positive, bounds each entry.
 	Timeout time.Duration
@@ -59,9 +61,12 @@ type session struct {
 // Run reads entries until the input ends or one says to quit. A script in which any failed returns [Options.Reported].
 func Run(ctx context.Context, w *workspace.Workspace, options Options) error {
 	s := &session{Options: options, workspace: w}
-	if options.Script != nil {
-		s.input = newScript(options.Script)
-	} else {
+	switch {
+	case s.Script != nil && s.Echo:
+		s.input = transcript{newScript(s.Script), s.Output.Results}
+	case s.Script != nil:
+		s.input = newScript(s.Script)
+	default:
 		s.terminal = openTerminal(s.complete, s.Output)
 		defer s.terminal.close()
 		s.input = s.terminal
@@ -84,6 +89,9 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) error {
 	}
 	return nil
 }
+
+// isDialogue reports whether each entry is seen with its reply right below it.
+func (s *session) isDialogue() bool { return s.terminal != nil || s.Echo }
 
 // read returns a line, or all the lines of a block. With an error it returns what a script left unclosed.
 func (s *session) read() (workspace.Entry, error) {
@@ -118,7 +126,7 @@ func (s *session) enter(ctx context.Context, entry workspace.Entry) {
 	if action == nil {
 		s.pending = append(s.pending, entry)
 	}
-	if action != nil || s.terminal != nil {
+	if action != nil || s.isDialogue() {
 		s.flush(ctx)
 	}
 	if action != nil && !s.done {
@@ -135,41 +143,15 @@ func (s *session) interpret(text string) func(context.Context) error {
 	if c, ok := commandOf(line); ok {
 		return func(ctx context.Context) error { return s.runCommand(ctx, c, line.from(1)) }
 	}
-	if entry := parser.Classify(text); entry.Kind == parser.QuestionEntry {
-		return func(ctx context.Context) error { return s.ask(ctx, entry.Question, entry.Given) }
+	isName := len(line.words) == 1 && !strings.ContainsAny(line.words[0].bare, "(=?{},∈∉⊑⊆≡")
+	if !isName && !line.isQuestion() && parser.Classify(text).Kind != parser.QuestionEntry {
+		return nil
 	}
-	if len(line.words) == 1 && !strings.ContainsAny(line.String(), "(=?{},∈∉⊑⊆≡") {
-		return func(ctx context.Context) error { return s.askAboutName(ctx, line.words[0]) }
-	}
-	if line.isQuestion() {
-		return func(ctx context.Context) error { return s.ask(ctx, line.String(), "") }
-	}
-	return nil
-}
-
-// flush adds the pending statements.
-func (s *session) flush(ctx context.Context) {
-	entries := s.pending
-	if s.pending = nil; len(entries) == 0 {
-		return
-	}
-	// A watch shows what each edit did, so it needs them one at a time.
-	size := len(entries)
-	if len(s.watches) > 0 {
-		size = 1
-	}
-	for ; len(entries) > 0 && !s.done; entries = entries[size:] {
-		s.attempt(ctx, entries[0].Line, func(ctx context.Context) error {
-			notes, failures := s.workspace.Add(ctx, entries[:size]...)
-			if len(failures) > 0 && ctx.Err() != nil {
-				return ctx.Err()
-			}
-			for _, err := range failures {
-				s.report(entries[0].Line, err)
-			}
-			s.Output.Notices(notes...)
-			return s.showMoves(ctx)
-		})
+	return func(ctx context.Context) error {
+		if isName && s.kindOf(line) == 0 {
+			return unknownCommand(line.String(), "is neither a command nor a name in the model")
+		}
+		return s.ask(ctx, line.String())
 	}
 }
 
@@ -203,9 +185,9 @@ func (s *session) report(line int, err error) {
 		return
 	}
 	here := bko.Position{File: workspace.Typed, Line: line}
-	if placed, ok := errors.AsType[*bko.Error](err); s.terminal == nil && ok && placed.File == "" {
+	if placed, ok := errors.AsType[*bko.Error](err); !s.isDialogue() && ok && placed.File == "" {
 		placed.File, placed.Line = here.File, here.Line
-	} else if s.terminal == nil && !ok {
+	} else if !s.isDialogue() && !ok {
 		err = &bko.Error{Position: here, Message: err.Error()}
 	}
 	s.Output.Error(err)

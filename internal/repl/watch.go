@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/bko/bko/internal/render"
-	"github.com/bko/bko/parser"
 	"github.com/bko/bko/reasoner"
 )
 
@@ -64,7 +63,7 @@ func (s *session) answerWatches(ctx context.Context) error {
 	}
 	for _, w := range s.watches {
 		s.say("watching %s", w.text)
-		if err := s.execute(ctx, "query", s.statementFlags("question", splitLine(w.text))...); err != nil {
+		if err := s.ask(ctx, w.text); err != nil {
 			return err
 		}
 	}
@@ -81,13 +80,9 @@ func (s *session) unwatch(_ context.Context, arguments line) error {
 }
 
 func (s *session) consult(ctx context.Context, w *watch) (*reasoner.Result, error) {
-	query := reasoner.Query{Questions: []string{w.text}, Evidence: s.workspace.Evidence()}
-	if entry := parser.Classify(w.text); entry.Kind == parser.QuestionEntry {
-		if query.Questions[0] = entry.Question; entry.Given != "" {
-			query.Given = append(query.Given, entry.Given)
-		}
-	}
-	return s.workspace.Model().Query(ctx, query)
+	q, evidence := s.question(w.text), s.workspace.Evidence()
+	evidence.Given = append(evidence.Given, q.given...)
+	return s.workspace.Model().Query(ctx, reasoner.Query{Questions: q.asked, Evidence: evidence})
 }
 
 // take keeps new answers, and returns how they differ from the last.

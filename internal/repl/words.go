@@ -107,8 +107,12 @@ func (l line) isQuestion() bool {
 			return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(w.bare, mark) })
 		})
 	}
-	isRule := strings.HasPrefix(strings.ToUpper(strings.Join(strings.Fields(l.String()), "")), "P(") || has("->", "→")
-	return has("?") && !isRule && !strings.EqualFold(l.words[0].raw, "source")
+	return has("?") && !l.isRule() && !has("->", "→") && !strings.EqualFold(l.words[0].raw, "source")
+}
+
+// isRule reports whether the line starts with P(.
+func (l line) isRule() bool {
+	return strings.HasPrefix(strings.ToUpper(strings.Join(strings.Fields(l.String()), "")), "P(")
 }
 
 // isQuoted reports whether the word is one quotation.

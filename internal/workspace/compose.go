@@ -38,15 +38,15 @@ func (w *Workspace) newDocument(ctx context.Context, text string) *document {
 
 func (d *document) String() string { return strings.Join(d.lines, "") }
 
-// compose returns the text of a rule file less what was retracted from it, and then more lines, to be saved at path.
+// compose returns the text of a rule file with the changes to it, and then more lines, to be saved at path.
 func (w *Workspace) compose(ctx context.Context, path string, f file, more []string, withTyped bool) (draft, error) {
 	folder, d := filepath.Dir(path), w.newDocument(ctx, f.text)
-	if gaps := w.now.gapsIn(f); len(gaps) > 0 {
+	if changes := w.now.changesIn(f); len(changes) > 0 {
 		slots, lines := slotsOf(w.now.reading.ontology), map[int]bool{}
-		for _, gap := range gaps {
-			lines[int(slots[f.first-1+gap].Line)] = true
+		for i := range changes {
+			lines[int(slots[f.first-1+i].Line)] = true
 		}
-		d.retract(lines, f.first, f.count, 1)
+		d.restate(lines, f.first, f.count, 1)
 	}
 	err := d.relocate(filepath.Dir(f.path), folder)
 	if withTyped && err == nil {
@@ -81,12 +81,12 @@ func (w *Workspace) typedLines(ctx context.Context, folder string) (all []string
 	for first, e := range w.now.entries() {
 		d, lines := w.newDocument(ctx, e.Text), map[int]bool{}
 		for i, line := range e.lines {
-			if w.now.retracted[first+i] {
+			if _, changed := w.now.changes[first+i]; changed {
 				lines[line] = true
 			}
 		}
 		if len(lines) > 0 {
-			d.retract(lines, first, len(e.lines), e.Line)
+			d.restate(lines, first, len(e.lines), e.Line)
 		}
 		if e.readsFiles {
 			if err := d.relocate(".", folder); err != nil {
@@ -108,9 +108,9 @@ func (d *document) add(lines []string) {
 	d.lines = append(d.lines, strings.Join(lines, d.ending)+d.ending)
 }
 
-// retract rewrites some lines with the statements that are left on them. The
+// restate rewrites some lines with the statements that they now have. The
 // document has count statements from the number first, and starts at a line of its file.
-func (d *document) retract(lines map[int]bool, first, count, start int) {
+func (d *document) restate(lines map[int]bool, first, count, start int) {
 	left := map[int][]string{}
 	for s := range d.w.statementsWhere(func(number int, held holding) bool {
 		return number >= first && number < first+count && lines[int(held.Line)-start+1]
@@ -129,12 +129,17 @@ func (d *document) rewrite(line string, statements []string) string {
 	body := strings.TrimRight(line, "\r\n")
 	code := strings.TrimLeft(body, " \t")
 	before, after := "source s {\n", "\n}" // what the line needs around it to parse
-	var parts []string
+	var (
+		parts   []string
+		comment string // with the space before it
+	)
 	if header, _, found := strings.Cut(code, "{"); found && d.parses(header+"{\n}") {
 		parts, before = append(parts, header+"{"), ""
 	}
-	if len(statements) > 0 {
-		parts = append(parts, strings.Join(statements, ", "))
+	if joined := strings.Join(statements, ", "); len(statements) > 1 && !d.parses(joined) { // only facts can share a line
+		parts = append(parts, strings.Join(statements, d.ending+body[:len(body)-len(code)]))
+	} else if joined != "" {
+		parts = append(parts, joined)
 	}
 	if parser.Classify(before+code).Kind != parser.UnfinishedEntry {
 		parts, after = append(parts, "}"), ""
@@ -142,14 +147,15 @@ func (d *document) rewrite(line string, statements []string) string {
 	for i, r := range code {
 		// Only a comment can hide an open parenthesis.
 		if r == '#' && d.parses(before+code[:i]+"# ("+after) {
-			parts = append(parts, code[i:])
+			comment = code[len(strings.TrimRight(code[:i], " \t")):]
 			break
 		}
 	}
-	if len(parts) == 0 {
+	text := strings.TrimLeft(strings.Join(parts, " ")+comment, " \t")
+	if text == "" {
 		return ""
 	}
-	return body[:len(body)-len(code)] + strings.Join(parts, " ") + line[len(body):]
+	return body[:len(body)-len(code)] + text + line[len(body):]
 }
 
 func (d *document) parses(text string) bool {
@@ -161,7 +167,7 @@ func (d *document) relocate(from, to string) error {
 	if absolute(from) == absolute(to) {
 		return nil
 	}
-	d.lines = slices.DeleteFunc(d.lines, func(line string) bool { return line == "" })
+	d.lines = d.w.newDocument(d.ctx, d.String()).lines // restating may have dropped lines, or split them
 	o := d.w.newOutline(from)
 	if err := o.read(d.ctx, d.String(), "", 1); err != nil {
 		return err

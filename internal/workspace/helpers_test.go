@@ -80,16 +80,19 @@ func (d *desk) retract(texts ...string) {
 }
 
 func (d *desk) tryRetract(text string) error {
+	_, _, err := d.Retract(d.tb.Context(), text, d.find(text))
+	return err
+}
+
+func (d *desk) find(text string) (ranges []workspace.Range) {
 	numbers, err := d.Find(d.tb.Context(), text)
 	if err != nil || len(numbers) == 0 {
 		d.tb.Fatalf("%s was not found: %v", text, err)
 	}
-	var ranges []workspace.Range
 	for _, number := range numbers {
 		ranges = append(ranges, workspace.Range{From: number, To: number})
 	}
-	_, _, err = d.Retract(d.tb.Context(), text, ranges)
-	return err
+	return ranges
 }
 
 func (d *desk) undo(steps int) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bko/bko/bko"
+	"github.com/bko/bko/dl"
 	"github.com/bko/bko/parser"
 	"github.com/bko/bko/parser/load"
 )
@@ -63,6 +64,21 @@ func (o *outline) Open(path string, from bko.Origin) (io.ReadCloser, bko.FileID,
 	}
 	text, err := load.Open(path, nil)
 	return text, o.AddFile(path), err
+}
+
+// Unknown returns the words and IRIs of a text in the rule language that name nothing in the model.
+func (w *Workspace) Unknown(ctx context.Context, text string) (names []string) {
+	o := w.newOutline(".")
+	first := o.Terms.Len()
+	if o.read(ctx, text, Typed, 1) != nil {
+		return nil
+	}
+	for t := dl.Term(first); int(t) < o.Terms.Len(); t++ {
+		if name := o.Terms.Text(t); o.Terms.Kind(t).IsName() && w.model.KindOf(name) == 0 {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // placedErrors takes joined errors apart.

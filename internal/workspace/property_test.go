@@ -97,8 +97,33 @@ func (s *randomSession) retractOne() {
 	}
 }
 
+func (s *randomSession) setOne() {
+	if len(s.now.lines) == 0 {
+		return
+	}
+	old, p := s.now.lines[s.IntN(len(s.now.lines))], s.pick("0.1 0.6")
+	cut := strings.LastIndex(old, "= ")
+	if !strings.HasPrefix(old, "P(") {
+		return
+	}
+	lines := slices.Clone(s.now.lines)
+	for i := range lines {
+		if lines[i] == old {
+			lines[i] = old[:cut] + "= " + p
+		}
+	}
+	_, err := s.Set(s.tb.Context(), "set", s.find(old), p)
+	if (err == nil) != s.load(lines) {
+		s.tb.Fatalf("setting %s to %s gave %v, unlike a fresh load", old, p, err)
+	} else if err == nil {
+		s.become(notebook{lines, s.now.evidence})
+	}
+}
+
 func (s *randomSession) step() {
-	switch n := s.IntN(20); {
+	switch n := s.IntN(23); {
+	case n >= 20:
+		s.setOne()
 	case n < 10:
 		s.addSome()
 	case n < 13:

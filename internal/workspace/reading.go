@@ -106,19 +106,19 @@ func (w *Workspace) read(ctx context.Context, paths []string, script string) (*r
 	return r, nil
 }
 
-// reread moves the edits of a state onto a new reading. What was retracted from
-// a file stays so unless the file has changed.
+// reread moves the edits of a state onto a new reading. What was retracted or set
+// in a file stays so unless the file has changed.
 func (w *Workspace) reread(ctx context.Context, s state, paths []string) (next state, notes []string, err error) {
-	next = state{reading: s.reading, retracted: map[int]bool{}, evidence: s.evidence}
-	var typedGaps []int // counted from the first typed statement
+	next = state{reading: s.reading, changes: map[int]change{}, evidence: s.evidence}
+	typedChanges := map[int]change{} // counted from the first typed statement
 	typed := 0
 	for first, e := range s.entries() {
 		if e.savedTo != "" && containsFile(paths, e.savedTo) {
 			continue
 		}
 		for i := range e.size() {
-			if s.retracted[first+i] {
-				typedGaps = append(typedGaps, typed+i)
+			if c, changed := s.changes[first+i]; changed {
+				typedChanges[typed+i] = c
 			}
 		}
 		next.typed, typed = append(next.typed, e), typed+e.size()
@@ -126,41 +126,42 @@ func (w *Workspace) reread(ctx context.Context, s state, paths []string) (next s
 	if next.reading, err = w.read(ctx, paths, next.script(true)); err != nil {
 		return state{}, nil, err
 	}
-	for _, gap := range typedGaps {
-		next.retracted[next.reading.size()+1+gap] = true
+	for i, c := range typedChanges {
+		next.changes[next.reading.size()+1+i] = c
 	}
 	fresh := slices.Clone(next.reading.files)
 	for _, old := range s.reading.files {
 		if at := slices.IndexFunc(fresh, func(f file) bool { return f.path == old.path }); at >= 0 {
-			notes = append(notes, carryGaps(s.gapsIn(old), old, fresh[at], next.retracted)...)
+			notes = append(notes, carry(s.changesIn(old), old, fresh[at], next.changes)...)
 			fresh = slices.Delete(fresh, at, at+1) // a file can be read once for each source
 		}
 	}
 	return next, notes, nil
 }
 
-func carryGaps(gaps []int, old, fresh file, retracted map[int]bool) (notes []string) {
+func carry(changes map[int]change, old, fresh file, into map[int]change) (notes []string) {
 	changed := fresh.stamp != old.stamp
 	switch {
-	case len(gaps) > 0 && (changed || fresh.count != old.count):
-		return []string{old.path + " has changed, so what was retracted from it no longer is"}
+	case len(changes) > 0 && (changed || fresh.count != old.count):
+		return []string{old.path + " has changed, so what was retracted or set in it no longer is"}
 	case changed:
 		return []string{old.path + " has changed, and was read again"}
 	}
-	for _, gap := range gaps {
-		retracted[fresh.first+gap] = true
+	for i, c := range changes {
+		into[fresh.first+i] = c
 	}
 	return nil
 }
 
-// gapsIn lists which statements of a file are retracted, counting from 0.
-func (s state) gapsIn(f file) (gaps []int) {
-	for number := range s.retracted {
+// changesIn returns the changes to the statements of a file, which it counts from 0.
+func (s state) changesIn(f file) map[int]change {
+	changes := map[int]change{}
+	for number, c := range s.changes {
 		if number >= f.first && number < f.first+f.count {
-			gaps = append(gaps, number-f.first)
+			changes[number-f.first] = c
 		}
 	}
-	return gaps
+	return changes
 }
 
 func sameFile(a, b string) bool {

@@ -30,7 +30,7 @@ func (w *Workspace) Unsaved() bool {
 	for range w.now.entries() {
 		return true
 	}
-	return w.now.reading.saves != w.saves || slices.ContainsFunc(w.now.reading.files, func(f file) bool { return len(w.now.gapsIn(f)) > 0 })
+	return w.now.reading.saves != w.saves || slices.ContainsFunc(w.now.reading.files, func(f file) bool { return len(w.now.changesIn(f)) > 0 })
 }
 
 // A draft is what is to be written to a file.
@@ -108,7 +108,7 @@ func (w *Workspace) isEditable(f file) bool {
 // plan returns what to write, and the paths that make the model afterward.
 func (w *Workspace) plan(ctx context.Context, path string, whole bool) (drafts []draft, paths, notes []string, err error) {
 	ruleFiles := w.ruleFiles()
-	edited := slices.DeleteFunc(slices.Clone(w.now.reading.files), func(f file) bool { return len(w.now.gapsIn(f)) == 0 })
+	edited := slices.DeleteFunc(slices.Clone(w.now.reading.files), func(f file) bool { return len(w.now.changesIn(f)) == 0 })
 	if at := slices.IndexFunc(ruleFiles, func(f file) bool { return sameFile(f.path, path) }); at >= 0 && !whole {
 		drafts, err = w.planInPlace(ctx, ruleFiles[at], edited)
 		if others := w.pathsBesides(ruleFiles[at]); len(others) > 0 {
@@ -146,7 +146,7 @@ func (w *Workspace) pathsBesides(f file) []string {
 func (w *Workspace) planInPlace(ctx context.Context, target file, edited []file) (drafts []draft, err error) {
 	for _, f := range append([]file{target}, slices.DeleteFunc(edited, func(f file) bool { return f == target })...) {
 		if !w.isEditable(f) {
-			return nil, fmt.Errorf("statements were retracted from %s, which cannot be edited line by line; save to a new file, which then gets the whole model", f.path)
+			return nil, fmt.Errorf("statements were retracted or set in %s, which cannot be edited line by line; save to a new file, which then gets the whole model", f.path)
 		}
 		d, err := w.compose(ctx, f.path, f, nil, f == target)
 		if err != nil {

@@ -41,6 +41,24 @@ func TestSaveChangesOnlyTheEditedLines(t *testing.T) {
 	}
 }
 
+func TestSetIsSavedInPlace(t *testing.T) {
+	for _, test := range [][2]string{
+		{"  P(a in A) = 70%    # why\nb  in B\n", "  P(a in A) = 0.5    # why\nb  in B\n"},
+		{"a in A, b in B # both\r\n", "P(a in A) = 0.5\r\nb in B # both\r\n"},
+		{"source s { a in A, b in B }\n", "source s { P(a in A) = 0.5\nb in B }\n"},
+		{"A subClassOf B\n", "P(A subClassOf B) = 0.5\n"},
+		{"Sky = blue\n", "P(Sky = blue) = 0.5\n"},
+	} {
+		d := newDesk(t, "m.bko", "m.bko", test[0])
+		_, err := d.Set(t.Context(), "set", []workspace.Range{{From: 1, To: 1}}, "1/2")
+		if d.must(err); !d.Unsaved() {
+			t.Error("the edit does not count as unsaved")
+		}
+		d.must(d.save(saving{}))
+		d.wantFile("m.bko", test[1])
+	}
+}
+
 func TestSaveNeverOverwritesSilently(t *testing.T) {
 	d := newDesk(t, "m.bko zoo.ttl", "m.bko", "a in A\n", "zoo.ttl", zoo, "other.bko", "precious in Data\n")
 	d.add("b in A")
@@ -78,7 +96,7 @@ func TestRetractionFromAnotherFormatNeedsANewFile(t *testing.T) {
 	d := newDesk(t, "m.bko zoo.ttl", "m.bko", "rex in A\n", "zoo.ttl", zoo)
 	d.retract("A subClassOf Z")
 	before := answers(t, d.Model(), d.Evidence())
-	wantError(t, d.save(saving{}), "retracted from zoo.ttl")
+	wantError(t, d.save(saving{}), "retracted or set in zoo.ttl")
 	d.must(d.save(saving{Path: "new.bko"}))
 	if d.wantSameAs("new.bko"); answers(t, d.Model(), d.Evidence()) != before {
 		t.Error("saving changed the answers")

@@ -19,14 +19,22 @@ import (
 // A state is all that a model is built from. Statements are numbered from 1:
 // those of the reading, then those typed. Retracting one leaves a gap.
 type state struct {
-	reading   *reading
-	typed     []*entry
-	retracted map[int]bool // shared between states, so never changed
-	evidence  reasoner.Evidence
+	reading  *reading
+	typed    []*entry
+	changes  map[int]change // by number; shared between states, so never written to
+	evidence reasoner.Evidence
 }
 
+// A change retracts a statement, or else gives it another probability.
+type change struct {
+	retracts bool
+	chance   bko.Chance
+}
+
+func (s state) isRetracted(number int) bool { return s.changes[number].retracts }
+
 func (s state) hasStatementsOf(other state) bool {
-	return s.reading == other.reading && slices.Equal(s.typed, other.typed) && maps.Equal(s.retracted, other.retracted)
+	return s.reading == other.reading && slices.Equal(s.typed, other.typed) && maps.Equal(s.changes, other.changes)
 }
 
 // entries yields the typed entries of which something is left, each with its first number.
@@ -35,7 +43,7 @@ func (s state) entries() iter.Seq2[int, *entry] {
 		first := s.reading.size() + 1
 		for _, e := range s.typed {
 			left := 0
-			for left < e.size() && s.retracted[first+left] {
+			for left < e.size() && s.isRetracted(first+left) {
 				left++
 			}
 			if left < e.size() && !yield(first, e) {
@@ -60,23 +68,28 @@ func (s state) script(readFiles bool) string {
 	return text.String()
 }
 
-// ontology puts the typed text after the files, as if it were one more, and leaves out what was retracted.
+// ontology puts the typed text after the files, as if it were one more, and makes the changes.
 func (s state) ontology(ctx context.Context) (*bko.Ontology, error) {
 	o := branch(s.reading.ontology)
 	file, reader, text := o.AddFile(Typed), parser.NewReader(o, nil), s.script(false)
 	if err := reader.Read(ctx, strings.NewReader(text), file); err != nil {
 		return nil, err
 	}
-	if len(s.retracted) > 0 {
+	if len(s.changes) > 0 {
 		gone := [...]map[int]bool{ruleKind: {}, axiomKind: {}, tableKind: {}}
 		for number, held := range s.numbered(slotsOf(o)) {
-			if s.retracted[number] {
+			switch c, changed := s.changes[number]; {
+			case c.retracts:
 				gone[held.kind][held.index] = true
+			case changed && held.kind == ruleKind:
+				o.Rules[held.index].Chance, o.Rules[held.index].Asserted = c.chance, false
+			case changed:
+				o.Axioms[held.index].Chance = c.chance
 			}
 		}
 		o.Rules, o.Axioms, o.Tables = without(o.Rules, gone[ruleKind]), without(o.Axioms, gone[axiomKind]), without(o.Tables, gone[tableKind])
 	}
-	if text == "" && len(s.retracted) == 0 {
+	if text == "" && len(s.changes) == 0 {
 		return o, nil
 	}
 	return o, s.finish(ctx, o, reader)
@@ -118,7 +131,7 @@ func (s state) numbered(slots []slot) iter.Seq2[int, holding] {
 		skipsRetracted := len(slots) < stated
 		run := func(first, count int) bool {
 			for number := first; number < first+count; number++ {
-				if skipsRetracted && s.retracted[number] {
+				if skipsRetracted && s.isRetracted(number) {
 					continue
 				}
 				if !yield(number, holding{slot: slots[0]}) {

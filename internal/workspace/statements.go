@@ -2,9 +2,7 @@ package workspace
 
 import (
 	"context"
-	"fmt"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -85,12 +83,29 @@ func (w *Workspace) Find(ctx context.Context, text string) ([]int, error) {
 	if parser.Classify(text).Kind == parser.QuestionEntry {
 		written, anyChance = text+" = 1", true
 	}
+	exact, loose, err := w.match(ctx, written)
+	if exact == nil && anyChance {
+		return loose, err
+	}
+	return exact, err
+}
+
+// Alike returns the statements that differ from a text in nothing but their probability, if in that.
+func (w *Workspace) Alike(ctx context.Context, text string) ([]Statement, error) {
+	exact, loose, err := w.match(ctx, text)
+	if numbers := append(exact, loose...); len(numbers) > 0 {
+		return slices.Collect(w.statementsWhere(func(number int, _ holding) bool { return slices.Contains(numbers, number) })), nil
+	}
+	return nil, err
+}
+
+// match returns the numbers of the statements that a text has: with the same probability, and with another.
+func (w *Workspace) match(ctx context.Context, text string) (exact, loose []int, err error) {
 	live := w.model.Ontology()
 	o := branch(live)
-	if err := parser.NewResolver(o).Add(ctx, written, bko.Origin{}); err != nil {
-		return nil, err
+	if err := parser.NewResolver(o).Add(ctx, text, bko.Origin{}); err != nil {
+		return nil, nil, err
 	}
-	var exact, loose []int
 	for number, held := range w.now.numbered(slotsOf(live)) {
 		if held.entry != nil {
 			continue
@@ -98,14 +113,11 @@ func (w *Workspace) Find(ctx context.Context, text string) ([]int, error) {
 		same, sameChance := held.isAmong(live, o.Rules[len(live.Rules):], o.Axioms[len(live.Axioms):])
 		if same && sameChance {
 			exact = append(exact, number)
-		} else if same && anyChance {
+		} else if same {
 			loose = append(loose, number)
 		}
 	}
-	if exact == nil {
-		return loose, nil
-	}
-	return exact, nil
+	return exact, loose, nil
 }
 
 func (s slot) isAmong(o *bko.Ontology, rules []bko.Rule, axioms []bko.Axiom) (same, sameChance bool) {
@@ -124,34 +136,4 @@ func (s slot) isAmong(o *bko.Ontology, rules []bko.Rule, axioms []bko.Axiom) (sa
 		return at >= 0, at >= 0 && own.P == axioms[at].P
 	}
 	return false, false
-}
-
-// A Range is the statements with the numbers From to To.
-type Range struct{ From, To int }
-
-// Has reports whether a number is in the range.
-func (r Range) Has(number int) bool { return r.From <= number && number <= r.To }
-
-// Retract takes statements out of the model, as one edit, and returns them.
-func (w *Workspace) Retract(ctx context.Context, description string, ranges []Range) (retracted []Statement, notes []string, err error) {
-	next, used := w.now, make([]bool, len(ranges))
-	next.retracted = map[int]bool{}
-	maps.Copy(next.retracted, w.now.retracted)
-	retracted = slices.Collect(w.statementsWhere(func(number int, _ holding) bool {
-		for i, r := range ranges {
-			if r.Has(number) {
-				next.retracted[number], used[i] = true, true
-			}
-		}
-		return next.retracted[number]
-	}))
-	if i := slices.Index(used, false); i >= 0 {
-		return nil, nil, fmt.Errorf("there is no statement %d; `list` shows the numbers", ranges[i].From)
-	}
-	if next.script(true) == next.reading.script {
-		err = w.edit(ctx, description, next)
-	} else {
-		notes, err = w.editRereading(ctx, description, next, w.Paths())
-	}
-	return retracted, notes, err
 }

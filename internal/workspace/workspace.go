@@ -1,5 +1,5 @@
 // Package workspace holds a model while someone works on it: the files that it
-// came from, what was typed and retracted since, and the standing evidence.
+// came from, what was typed, set and retracted since, and the standing evidence.
 //
 // The files are read once and never changed in memory. Each edit makes a new
 // state, a small description from which the model can be built again, so undoing
