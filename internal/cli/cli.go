@@ -123,7 +123,13 @@ input. Several files make one model. With no command, bko starts the REPL.`,
 	return root
 }
 
+// release is set by the linker for an archive.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
