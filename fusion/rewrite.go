@@ -3,17 +3,14 @@ package fusion
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/bko/bko/bkb"
 	"github.com/bko/bko/bko"
-	"github.com/bko/bko/dl"
 )
 
-// maxUncertainVoters bounds the different uncertain conditions under which
-// sources take part in one pick. Each combination of them needs its own S-nodes.
-const maxUncertainVoters = 14
+// maxCombined bounds the uncertain conditions of a pick for which each combination gets its own S-nodes.
+const maxCombined = 8
 
 // rewrite replaces the piece's BKB by one in which rules answer to their picks.
 func (f *fuser) rewrite(ctx context.Context) error {
@@ -110,24 +107,19 @@ func (f *fuser) sureINodes() []bool {
 
 // addPick adds the S-nodes by which a pick chooses among the sources that take part.
 func (f *fuser) addPick(p *pick, cycles cycles, sure []bool) error {
-	// Sources that take part under the same I-node come and go together.
-	var (
-		conditions []bkb.INode
-		needs      = make([]uint, len(p.sources)) // by source: the bit of its condition, or 0
-	)
+	var conditions []bkb.INode
+	needs := make([][]bkb.INode, len(p.sources)) // by source: its condition, if it has one
 	if f.vote == bko.VoteApplicable {
 		for state, ways := range f.waysToTakePart(p, cycles, sure) {
 			if condition, uncertain := f.anyOf(ways); uncertain {
-				if !slices.Contains(conditions, condition) {
+				if needs[state] = []bkb.INode{condition}; !slices.Contains(conditions, condition) {
 					conditions = append(conditions, condition)
 				}
-				needs[state] = 1 << min(slices.Index(conditions, condition), bits.UintSize-1)
 			}
 		}
 	}
-	if len(conditions) > maxUncertainVoters {
-		return fmt.Errorf("sources have rules for %s under %d different uncertain conditions, and at most %d can be weighed; "+
-			"fuse fewer sources at a time, or use the vote `variable`", dl.Notation{Terms: f.d.Terms}.Atom(p.about), len(conditions), maxUncertainVoters)
+	if len(conditions) > maxCombined {
+		return f.addReservoir(p, needs)
 	}
 	for holding := range uint(1) << len(conditions) {
 		f.addChoice(p, conditions, holding, needs)
@@ -136,7 +128,7 @@ func (f *fuser) addPick(p *pick, cycles cycles, sure []bool) error {
 }
 
 // addChoice adds a pick's S-nodes for the worlds in which just some of its conditions hold.
-func (f *fuser) addChoice(p *pick, conditions []bkb.INode, holding uint, needs []uint) {
+func (f *fuser) addChoice(p *pick, conditions []bkb.INode, holding uint, needs [][]bkb.INode) {
 	var s bkb.SNode
 	for bit, condition := range conditions {
 		if holding&(1<<bit) != 0 {
@@ -145,9 +137,10 @@ func (f *fuser) addChoice(p *pick, conditions []bkb.INode, holding uint, needs [
 			s.Unless = append(s.Unless, condition)
 		}
 	}
+	takesPart := func(state int) bool { return len(needs[state]) == 0 || slices.Contains(s.Tail, needs[state][0]) }
 	sources, total := f.model.Ontology().Sources, 0.0
 	for state, source := range p.sources {
-		if needs[state]&^holding == 0 && f.vote != bko.VoteAll {
+		if takesPart(state) && f.vote != bko.VoteAll {
 			total += sources[source].Reliability
 		}
 	}
@@ -157,7 +150,7 @@ func (f *fuser) addChoice(p *pick, conditions []bkb.INode, holding uint, needs [
 		}
 	}
 	for state, source := range p.sources {
-		if needs[state]&^holding == 0 {
+		if takesPart(state) {
 			s.Head, s.Weight = f.d.BKB.INode(p.variable, state), sources[source].Reliability/total
 			f.addSNode(s, bko.Drawing)
 		}

@@ -196,3 +196,39 @@ func TestSciaticNeuropathy(t *testing.T) {
 		}
 	}
 }
+
+func TestManySourcesUnderUncertainConditions(t *testing.T) {
+	const sources = 12
+	applies := func(i int) float64 { return min(0.1+0.09*float64(i), 1) }
+	chance := func(i int) float64 { return 0.9 - 0.07*float64(i) }
+	reliability := func(i int) float64 { return 0.1 * float64(1+i%5) }
+	text, want := "", 0.0
+	for i := range sources {
+		text += fmt.Sprintf("P(a in B%d) = %v\nsource s%[1]d reliability %[3]v { P(C | B%[1]d) = %[4]v }\n", i, applies(i), reliability(i), chance(i))
+	}
+	for world := 1; world < 1<<sources; world++ {
+		weight, total, share := 1.0, 0.0, 0.0
+		for i := range sources {
+			if world>>i&1 == 0 {
+				weight *= 1 - applies(i)
+				continue
+			}
+			weight, total, share = weight*applies(i), total+reliability(i), share+reliability(i)*chance(i)
+		}
+		want += weight * share / total
+	}
+	model := compile(t, text)
+	distilled, _, err := model.Distill(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	again, err := reload(t, distilled, filepath.Join(t.TempDir(), "distilled.bko"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, model := range []*reasoner.Model{model, again} {
+		if got := ask(t, model, noEvidence, "a in C").Answers[0]; !near(got.True, want) || !got.Exact {
+			t.Errorf("%v (exact: %v), want %v", got.True, got.Exact, want)
+		}
+	}
+}
