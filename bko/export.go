@@ -53,11 +53,12 @@ type exporter struct {
 
 func (e *exporter) addRule(s bkb.SNode, from Instance) {
 	rule := Rule{Chance: Chance{P: s.Weight}, Conditions: e.atoms(s.Tail), Unless: e.atoms(s.Unless)}
-	if s.Head != bkb.Contradiction {
+	switch {
+	case s.Head != bkb.Contradiction:
 		rule.Conclusion = e.atom(s.Head)
-	} else if from.Step == Opposition && len(s.Tail) == 2 && rule.Conditions[0] == rule.Conditions[1].Negation() {
+	case from.Step == Opposition && len(s.Tail) == 2 && rule.Conditions[0] == rule.Conditions[1].Negation():
 		return // goes without saying
-	} else {
+	default:
 		rule.Conclusion = dl.Member(e.clashSubject(rule.Conditions), dl.Nothing)
 	}
 	if slices.Contains(rule.Conditions, rule.Conclusion) {

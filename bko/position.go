@@ -77,7 +77,7 @@ type Error struct {
 // Error returns the position and the message, then the excerpt with a caret under the column.
 func (e *Error) Error() string {
 	text := e.Message
-	if place := e.Position.String(); place != "" {
+	if place := e.String(); place != "" {
 		text = place + ": " + text
 	}
 	if e.Excerpt == "" {

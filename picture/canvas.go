@@ -72,7 +72,7 @@ func (c *canvas) line(spline []point, dot Dot, kind edgeKind) {
 		from, to := spline[i-3], spline[i]
 		switch {
 		case from == to:
-		case from.x == to.x && from.x == spline[i-1].x || from.y == to.y && from.y == spline[i-1].y:
+		case from.x == to.x && to.x == spline[i-1].x, from.y == to.y && to.y == spline[i-1].y:
 			c.printf("L%s", to)
 		default:
 			c.printf("C%s %s %s", spline[i-2], spline[i-1], to)

@@ -34,7 +34,7 @@ func TestRefusals(t *testing.T) {
 	}{
 		{"two numbers for one rule", "P(a in A) = 0.2; P(a in A) = 0.3", "a in A", noEvidence, "fuse", ""},
 		{"states above 1", "P(W = sun) = 0.7; P(W = rain) = 0.6", "W", noEvidence, "model.bko:2", ""},
-		{"a misspelt class", "a in Mammal", "a in Mamal", noEvidence, `did you mean "Mammal"`, ""},
+		{"a misspelt class", "a in Mammal", "a in Mammol", noEvidence, `did you mean "Mammal"`, ""},
 		{"a misspelt state", "P(W = sunny) = 0.7", "W", given("W = suny"), "sunny", ""},
 		{"a contradiction", "a in A; a in C; A subClassOf B; a not in B", "a in B", noEvidence, "model.bko:3", "model.bko:2"},
 		{"impossible evidence", either, "S", given("E = yes", "S = on", "L = no", "T = no"), "impossible", "S = on"},

@@ -46,7 +46,8 @@ func (p *Program) addClassTrigger(c *classTriggers, class dl.Term, t trigger) {
 	if before == nil {
 		c.classes = append(c.classes, class)
 	}
-	*c.byClass.at(pair(class)) = append(before, t)
+	triggers := c.byClass.at(pair(class))
+	*triggers = append(*triggers, t)
 	p.OnEnd(func() {
 		if *c.byClass.at(pair(class)) = before; before == nil {
 			c.classes = c.classes[:len(c.classes)-1]

@@ -98,7 +98,7 @@ func (b *imageBuilder) build() {
 		name, _ := b.roleName(sub.roles[0])
 		if below := b.entryOf(name); below.chained || below.looped && !covered {
 			key := imageKey{b.start, b.oriented(sub.roles)[0], covered}
-			b.jump(sub.warrant, b.image(key, append(b.enclosing, enclosure{role: b.role})), b.end)
+			b.jump(sub.warrant, b.image(key, append(slices.Clip(b.enclosing), enclosure{role: b.role})), b.end)
 		}
 	}
 }

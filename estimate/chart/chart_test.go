@@ -52,7 +52,7 @@ func textOf(t *testing.T, svg io.Reader) string {
 	var text []byte
 	for decoder := xml.NewDecoder(svg); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return string(text)
 		}
 		if err != nil {

@@ -17,7 +17,7 @@ import (
 // MaxBy is the most columns that categories can be conditioned on.
 const MaxBy = 12
 
-// NoCount, as [Categories.Count], takes each row for one observation whatever the columns are called.
+// NoCount as [Categories.Count] takes each row for one observation, whatever the columns are called.
 const NoCount = "none"
 
 // Categories is the job for a column with several outcomes.

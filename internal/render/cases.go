@@ -62,7 +62,7 @@ func (w *CaseWriter) Add(c reasoner.Case) error {
 		plain.Error(c.Err)
 		w.Failed++
 		w.summaries = append(w.summaries, caseSummary{Case: c.Name, Error: &failure})
-		return nil
+		return nil //nolint:nilerr // the other cases go on
 	}
 	figures := c.Result.Circumstances
 	own := slices.DeleteFunc(slices.Clone(figures.Notices), func(notice string) bool { return slices.Contains(w.all.Notices, notice) })

@@ -120,7 +120,10 @@ func (l *loader) file(ctx context.Context, f file) error {
 		return err
 	}
 	defer text.Close()
-	return l.read(ctx, f, text, string(text.head))
+	if err = l.read(ctx, f, text, string(text.head)); len(text.head) == 0 {
+		l.o.Notices = append(l.o.Notices, bko.Remark{Message: Name(f.path) + " is empty"})
+	}
+	return err
 }
 
 func realPath(path string) string {
