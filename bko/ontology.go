@@ -24,6 +24,8 @@ type Ontology struct {
 	// Prefixes maps a prefix, without its colon, to a namespace.
 	Prefixes map[string]string
 	Labels   map[dl.Term]string
+	// Aliases maps a former name, such as an alt_id of OBO, to the entity that it now stands for.
+	Aliases map[dl.Term]dl.Term
 
 	// Unused is what a reader understood to be logic but could not state.
 	// It makes answers incomplete.
@@ -41,6 +43,7 @@ func NewOntology() *Ontology {
 		Sources:  []Source{{}},
 		Prefixes: map[string]string{},
 		Labels:   map[dl.Term]string{},
+		Aliases:  map[dl.Term]dl.Term{},
 	}
 }
 

@@ -12,6 +12,15 @@ import (
 // Finish completes the ontology after the last file of any format. It replaces
 // each Word by the entity that it finds, and reports what only the whole model shows.
 func (r *Reader) Finish() error {
+	err := r.link()
+	if len(r.o.Aliases) > 0 {
+		l := linker{Reader: r}
+		l.rewrite(func(name dl.Term, _ use) dl.Term { return cmp.Or(r.o.Aliases[name], name) })
+	}
+	return err
+}
+
+func (r *Reader) link() error {
 	terms := r.o.Terms
 	hasWords, hasRawWords := false, false
 	for t := range dl.Term(terms.Len()) {

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -103,6 +104,11 @@ func (r *Resolver) Find(terms *dl.Terms, name string, wanted bko.Entity) (dl.Ter
 }
 
 func (r *Resolver) find(terms *dl.Terms, name string, wanted use) (dl.Term, error) {
+	t, err := r.spelt(terms, name, wanted)
+	return cmp.Or(r.o.Aliases[t], t), err
+}
+
+func (r *Resolver) spelt(terms *dl.Terms, name string, wanted use) (dl.Term, error) {
 	if iri, ok := expand(name, r.o.Prefixes, standardPrefixes()); ok {
 		return terms.IRI(iri), nil
 	}

@@ -1,8 +1,8 @@
 // Package obo reads the OBO flat file format, versions 1.2 and 1.4, by its standard mapping to OWL.
 //
 // An id such as PATO:0000001 becomes an IRI in the OBO library unless an idspace
-// says otherwise, and a relation such as part_of takes the IRI of its xref. Within
-// a file an alt_id stands for its term. Names are labels. A relation marked
+// says otherwise, and a relation such as part_of takes the IRI of its xref. An
+// alt_id stands for its term. Names are labels. A relation marked
 // is_metadata_tag gives no axioms. Qualifiers annotate their axiom, so one of
 // them can be a probability.
 package obo

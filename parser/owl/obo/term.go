@@ -7,7 +7,11 @@ func (t *translator) termClause(class tree.Node, c clause) {
 	switch c.tag {
 	case "alt_id":
 		id, _, _ := cutWord(c.value, "!{")
-		t.add(tree.New("Declaration", tree.New("Class", tree.Node{Kind: tree.IRI, Text: t.iri(id.text), Line: c.line})))
+		alias, o := t.iri(id.text), t.builder.Ontology()
+		t.add(tree.New("Declaration", tree.New("Class", tree.Node{Kind: tree.IRI, Text: alias, Line: c.line})))
+		if t.name(id.text, c.line).Text == class.Text {
+			o.Aliases[o.Terms.IRI(alias)] = o.Terms.IRI(class.Text)
+		}
 		return
 	case "relationship":
 		if s := t.statement(class, c, 2, 2); !t.isMetadata(s.objects[0]) {
