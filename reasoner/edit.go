@@ -43,6 +43,13 @@ func (m *Model) Add(ctx context.Context, text, name string, line int) error {
 	return errors.Join(err, m.recompile(context.WithoutCancel(ctx)))
 }
 
+// IsContradicted reports whether certain statements alone contradict each other.
+// It takes no inference, and so can follow each edit; [Model.Check] finds more.
+func (m *Model) IsContradicted(ctx context.Context) bool {
+	q, err := m.inquire(ctx, bko.Request{Terms: m.Ontology().Terms.Fork()})
+	return err == nil && q.Contradicted
+}
+
 // mayHaveSplit reports whether a new fact names an individual from an OWL file that is
 // the same as another. Its name is now unique, which can undo what was derived.
 func (m *Model) mayHaveSplit(ctx context.Context, fact dl.Atom, before checkpoint) bool {

@@ -45,7 +45,7 @@ func (a *app) runREPL(command *cobra.Command, files []string) error {
 	}
 	options := repl.Options{
 		Script: a.stdin, Output: a.output, Timeout: time.Duration(a.limits.timeout), Reported: errReported,
-		Commands: func() *cobra.Command { return a.commandsOn(w) },
+		Commands: func(results io.Writer) *cobra.Command { return a.commandsOn(w, results) },
 	}
 	options.Echo, _ = command.Flags().GetBool("echo") // plain bko has no such flag
 	if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) && isTerminal(a.output.Results) {
@@ -68,13 +68,14 @@ func (a *app) prepare(command *cobra.Command, args []string, job func(*cobra.Com
 }
 
 // commandsOn returns the commands for one entry of the REPL. They start from the flags that it was started with.
-func (a *app) commandsOn(w *workspace.Workspace) *cobra.Command {
+func (a *app) commandsOn(w *workspace.Workspace, results io.Writer) *cobra.Command {
 	entry := &app{stdin: takenInput{}, output: a.output, workspace: w}
+	entry.output.Results = results
 	root := entry.rootCommand()
 	entry.options, entry.limits = a.options, a.limits
 	if isTerminal(a.output.Results) {
 		root.PersistentPreRun = func(command *cobra.Command, _ []string) {
-			entry.output.Results = entryScreen{command.Context(), entry, a.output.Results}
+			entry.output.Results = entryScreen{command.Context(), entry, results}
 		}
 	}
 	return root

@@ -30,6 +30,7 @@ func (s *session) flush(ctx context.Context) {
 // add gives advice only in a dialogue, where a batch is one entry.
 func (s *session) add(ctx context.Context, batch []workspace.Entry) error {
 	var unknown []string
+	wasConsistent := s.isDialogue() && !s.workspace.Model().IsContradicted(ctx)
 	if s.isDialogue() {
 		unknown = s.workspace.Unknown(ctx, batch[0].Text)
 	}
@@ -44,6 +45,9 @@ func (s *session) add(ctx context.Context, batch []workspace.Entry) error {
 		s.suggest(ctx, splitLine(batch[0].Text))
 	}
 	s.sayNewNames(unknown)
+	if wasConsistent && s.workspace.Model().IsContradicted(ctx) {
+		notes = append(notes, "the model now contradicts itself; `check` shows where, and `undo` takes this back")
+	}
 	s.Output.Notices(notes...)
 	return s.showMoves(ctx)
 }

@@ -37,7 +37,7 @@ func newSession(t testing.TB) *session {
 	if err != nil {
 		t.Fatal(err)
 	}
-	commands := func() *cobra.Command {
+	commands := func(io.Writer) *cobra.Command {
 		root, query := &cobra.Command{}, &cobra.Command{Use: "query"}
 		query.Flags().StringP("question", "q", "", "")
 		query.Flags().String("given", "", "")

@@ -61,7 +61,8 @@ func (s *session) tabulate(statements []workspace.Statement) error {
 	}
 	grid := s.Output.Grid(row("#", "statement", "source", "from")...)
 	for _, statement := range statements {
-		grid.Row(row(strconv.Itoa(statement.Number), statement.Label, statement.Source, statement.Position.String())...)
+		place := statement.Position
+		grid.Row(row(strconv.Itoa(statement.Number), statement.Label, statement.Source, place.String())...)
 	}
 	return grid.Close()
 }

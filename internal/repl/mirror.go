@@ -36,7 +36,7 @@ func (s *session) counterpart(c command, arguments line) *cobra.Command {
 	if len(arguments.words) > 0 {
 		path = append(path, arguments.words[0].raw)
 	}
-	found, _, _ := s.Commands().Find(path) // every mirrored command is there
+	found, _, _ := s.Commands(s.Output.Results).Find(path) // every mirrored command is there
 	found.InheritedFlags()                 // merges them into its own
 	return found
 }
@@ -44,7 +44,7 @@ func (s *session) counterpart(c command, arguments line) *cobra.Command {
 // execute runs a command under the standing evidence, if it takes any.
 func (s *session) execute(ctx context.Context, name string, args ...string) error {
 	all := []string{name}
-	if found, _, _ := s.Commands().Find(all); found.Flags().Lookup("assume") != nil {
+	if found, _, _ := s.Commands(s.Output.Results).Find(all); found.Flags().Lookup("assume") != nil {
 		evidence := s.workspace.Evidence()
 		for _, statement := range evidence.Given {
 			all = append(all, "--given="+statement)
@@ -57,7 +57,7 @@ func (s *session) execute(ctx context.Context, name string, args ...string) erro
 }
 
 func (s *session) executeAsIs(ctx context.Context, args []string) error {
-	root := s.Commands()
+	root := s.Commands(s.Output.Results)
 	root.SetArgs(args)
 	return root.ExecuteContext(ctx)
 }

@@ -81,7 +81,7 @@ func (q question) flags() (flags []string) {
 
 func (s *session) ask(ctx context.Context, text string) error {
 	q := s.question(text)
-	err := s.execute(ctx, "query", q.flags()...)
+	err := s.abridged(text, func() error { return s.execute(ctx, "query", q.flags()...) })
 	if err == nil && q.note != "" {
 		s.Output.Notices(q.note)
 	}

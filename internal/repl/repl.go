@@ -37,7 +37,7 @@ type Options struct {
 	// Timeout, if positive, bounds each entry.
 	Timeout time.Duration
 	// Commands returns a new command line whose commands work on the workspace when they are given no files.
-	Commands func() *cobra.Command
+	Commands func(results io.Writer) *cobra.Command
 	// Reported is the error of a command that has said all there is to say.
 	Reported error
 }

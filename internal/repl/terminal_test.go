@@ -10,6 +10,7 @@ import (
 
 	"github.com/peterh/liner"
 
+	"github.com/bko/bko/internal/render"
 	"github.com/bko/bko/internal/workspace"
 )
 
@@ -28,6 +29,20 @@ func TestPromptShowsEvidence(t *testing.T) {
 		if s.enter(t.Context(), workspace.Entry{Text: step[0]}); s.prompt() != step[1] {
 			t.Errorf("after %s the prompt is %q, want %q", step[0], s.prompt(), step[1])
 		}
+	}
+}
+
+func TestDialogueAbridgesLongAnswers(t *testing.T) {
+	s := newSession(t)
+	for i := range 2 * maxAnswerLines {
+		s.enter(t.Context(), workspace.Entry{Text: fmt.Sprintf("dog%d in Dog", i), Line: i + 1})
+	}
+	s.flush(t.Context())
+	var screen strings.Builder
+	s.Echo, s.Output = true, render.Output{Results: &screen, Messages: &screen, Format: render.Table}
+	s.enter(t.Context(), workspace.Entry{Text: "watch Dog"})
+	if text := screen.String(); strings.Count(text, "\n") != maxAnswerLines+1 || !strings.HasSuffix(text, "… and 52 more lines; `ask Dog` shows all\n") {
+		t.Errorf("the screen has\n%s", text)
 	}
 }
 

@@ -54,7 +54,7 @@ func (s *session) watch(ctx context.Context, arguments line) error {
 	}
 	w.take(result)
 	s.watches = append(slices.DeleteFunc(s.watches, func(other *watch) bool { return sameWords(other.text, w.text) }), w)
-	return s.Output.Answers(result)
+	return s.abridged(w.text, func() error { return s.Output.Answers(result) })
 }
 
 func (s *session) answerWatches(ctx context.Context) error {

@@ -45,7 +45,7 @@ func openBrowser(t *testing.T) context.Context {
 	return nil
 }
 
-func openTab(t *testing.T, browser context.Context, model string) *tab {
+func openTab(browser context.Context, t *testing.T, model string) *tab {
 	url := serve(t, model, server.Options{})
 	ctx, cancel := context.WithTimeout(browser, 2*time.Minute)
 	t.Cleanup(cancel)
@@ -128,7 +128,7 @@ func TestPage(t *testing.T) {
 	browser := openBrowser(t)
 
 	t.Run("evidence moves the answers", func(t *testing.T) {
-		p := openTab(t, browser, example(t, "clinic.bko"))
+		p := openTab(browser, t, example(t, "clinic.bko"))
 		p.awaitText("tr", "bob in Flu", "0.100")
 		p.photograph("overview")
 		p.click(`[data-key="individual bob"]`)
@@ -153,7 +153,7 @@ func TestPage(t *testing.T) {
 	})
 
 	t.Run("ruled out answers stay, and impossible evidence is refused", func(t *testing.T) {
-		p := openTab(t, browser, example(t, "pets.bko"))
+		p := openTab(browser, t, example(t, "pets.bko"))
 		p.click(`[data-key="individual tom"]`)
 		p.awaitText("h1", "tom")
 		p.click(`[aria-label="Observe tom in Cat"]`)
@@ -171,7 +171,7 @@ func TestPage(t *testing.T) {
 	})
 
 	t.Run("the keyboard alone", func(t *testing.T) {
-		p := openTab(t, browser, clinic+"P(Mood = good | Sky = blue) = 0.9\nP(Mood = good | Sky = 'dark grey') = 0.2\n")
+		p := openTab(browser, t, clinic+"P(Mood = good | Sky = blue) = 0.9\nP(Mood = good | Sky = 'dark grey') = 0.2\n")
 		p.awaitText("nav", "Sky")
 		p.search("sk")
 		p.awaitText("h1", "Sky")
@@ -195,7 +195,7 @@ func TestPage(t *testing.T) {
 
 	t.Run("markup in names stays text", func(t *testing.T) {
 		const name, class, label = `<img src=x onerror=document.title=1>`, `</td><script>document.title=1</script>`, `<b>bold</b> &amp; more`
-		p := openTab(t, browser, fmt.Sprintf("source '<i>vet</i>' {\nP('%s' in '%s') = 0.5\nP(Pet | '%[2]s') = 0.5\n}\nlabel Pet %q\n", name, class, label))
+		p := openTab(browser, t, fmt.Sprintf("source '<i>vet</i>' {\nP('%s' in '%s') = 0.5\nP(Pet | '%[2]s') = 0.5\n}\nlabel Pet %q\n", name, class, label))
 		p.awaitText("nav", name, class, label)
 		p.click(`[data-key^="individual"]`)
 		p.awaitText("h1", name)

@@ -110,7 +110,7 @@ func (s state) finish(ctx context.Context, o *bko.Ontology, reader *parser.Reade
 	}
 	o.Notices = nil
 	err = errors.Join(err, reader.Finish())
-	o.Notices = append(earlier, slices.DeleteFunc(o.Notices, func(remark bko.Remark) bool { return slices.Contains(earlier, remark) })...)
+	o.Notices = slices.Concat(earlier, slices.DeleteFunc(o.Notices, func(remark bko.Remark) bool { return slices.Contains(earlier, remark) }))
 	return err
 }
 

@@ -93,7 +93,7 @@ func (w *Workspace) Find(ctx context.Context, text string) ([]int, error) {
 // Alike returns the statements that differ from a text in nothing but their probability, if in that.
 func (w *Workspace) Alike(ctx context.Context, text string) ([]Statement, error) {
 	exact, loose, err := w.match(ctx, text)
-	if numbers := append(exact, loose...); len(numbers) > 0 {
+	if numbers := slices.Concat(exact, loose); len(numbers) > 0 {
 		return slices.Collect(w.statementsWhere(func(number int, _ holding) bool { return slices.Contains(numbers, number) })), nil
 	}
 	return nil, err
