@@ -10,7 +10,8 @@
 // incoherent into a clause about the mappings. Clusters that share no clause are
 // independent. Each becomes a BKB whose contradictions are its clauses, for
 // belief updating and revision; one that is too large for that is sampled and
-// searched, and its answers say so. The saturator then checks the merge.
+// searched, and its answers say so. If the ontologies have more than hierarchies
+// and disjointness, the saturator then checks the merge.
 package align
 
 import (

@@ -108,12 +108,13 @@ func (s *solver) findMerges(ctx context.Context) error {
 		if err := s.divide(); err != nil {
 			return err
 		}
-		if err := s.rankClusters(ctx); err != nil {
+		// Where the graph holds everything, the ranking has heeded it, and saturating would cost the whole transitive closure.
+		if err := s.rankClusters(ctx); err != nil || s.isPlain {
 			return err
 		}
 		s.report("checking the merge", 0, 0)
 		broken, err := s.verify(ctx, s.ranking.Best, s.maxFacts)
-		for i := 0; err == nil && len(broken) == 0 && !s.isPlain && i < len(s.ranking.Runners); i++ {
+		for i := 0; err == nil && len(broken) == 0 && i < len(s.ranking.Runners); i++ {
 			broken, err = s.verify(ctx, s.ranking.Best.Varied(s.ranking.Runners[i].Changes), s.maxFacts)
 		}
 		if err != nil || len(broken) == 0 {
