@@ -216,7 +216,7 @@ func TestExactOnlyRefusesAnEstimate(t *testing.T) {
 }
 
 func TestCancelling(t *testing.T) {
-	problem := shapes["hierarchies"].puzzle(0).problem(t)
+	problem := shapes["definitions"].puzzle(0).problem(t)
 	for _, stage := range []string{"classifying", "finding clashes", "finding the best merge", "checking the merge", "weighing clusters"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		_, err := Solve(ctx, *problem, Options{Progress: func(doing string, _, _ int) {

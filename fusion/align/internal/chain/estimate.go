@@ -18,7 +18,8 @@ const (
 
 	// A chain starts hot, so that it forgets the world that it was given, and cools in stages.
 	hottest, coolingStages = 0.4, 6
-	minSweeps, maxSweeps   = 30, 20_000
+	// Few sweeps give wide intervals, which is better than work without bound.
+	minSweeps, maxSweeps = 4, 20_000
 )
 
 // A Sample is what one chain saw.

@@ -33,6 +33,7 @@ type step struct {
 // A walk is a breadth-first search that remembers its way.
 type walk struct {
 	nodes  []int32
+	done   int     // of the nodes, those that it has gone on from
 	visits []visit // by node
 	number uint32
 }
@@ -77,28 +78,59 @@ func (c *Checker) Check(world horn.World, e horn.Edge) *horn.Clause {
 		return nil
 	}
 	if !world.On(e) {
-		if c.explore(&c.above, c.up, world, arc.From); c.above.has(arc.To) {
-			return &horn.Clause{Body: ascending(c.above.way(nil, arc.To)), Head: e}
+		return c.bypassed(world, arc)
+	}
+	c.above.begin(arc.To)
+	c.below.begin(arc.From)
+	// Most violations are near the edge, and all that lies above or below it may be much of the graph.
+	for limit := firstLook; ; limit *= firstLook {
+		c.explore(&c.above, c.up, world, limit)
+		c.explore(&c.below, c.down, world, limit)
+		if clause := c.entailed(world, e); clause != nil {
+			return clause
 		}
-		return nil
+		if clause := c.merged(e); clause != nil {
+			return clause
+		}
+		if c.above.isOver() && c.below.isOver() {
+			return c.emptied(world, e)
+		}
 	}
-	c.explore(&c.above, c.up, world, arc.To)
-	c.explore(&c.below, c.down, world, arc.From)
-	if clause := c.entailed(world, e); clause != nil {
-		return clause
+}
+
+// firstLook is the number of nodes from which a walk goes on before its first pause.
+const firstLook = 8
+
+// bypassed finds a path between the ends of an arc that is off. It walks from both, since one side is mostly small.
+func (c *Checker) bypassed(world horn.World, arc Arc) *horn.Clause {
+	c.above.begin(arc.From)
+	c.below.begin(arc.To)
+	for !c.above.isOver() && !c.below.isOver() {
+		near, far, steps := &c.above, &c.below, c.up
+		if len(far.nodes) < len(near.nodes) {
+			near, far, steps = far, near, c.down
+		}
+		known := len(near.nodes)
+		c.explore(near, steps, world, near.done+1)
+		for _, node := range near.nodes[known:] {
+			if far.has(node) {
+				return &horn.Clause{Body: ascending(near.way(far.way(nil, node), node)), Head: arc.Edge}
+			}
+		}
 	}
-	if clause := c.merged(e); clause != nil {
-		return clause
-	}
-	return c.emptied(world, e)
+	return nil
 }
 
 // entailed finds an edge that is off, from below e to above it.
 func (c *Checker) entailed(world horn.World, e horn.Edge) *horn.Clause {
-	for _, high := range c.above.nodes {
-		for _, low := range c.down[high] {
-			if low.edge != horn.None && !world.On(low.edge) && c.below.has(low.node) {
-				return &horn.Clause{Body: ascending(c.through(nil, low.node, e, high)), Head: low.edge}
+	near, far, back := &c.above, &c.below, c.down
+	if len(far.nodes) < len(near.nodes) {
+		near, far, back = far, near, c.up
+	}
+	for _, node := range near.nodes {
+		for _, other := range back[node] {
+			if other.edge != horn.None && !world.On(other.edge) && far.has(other.node) {
+				return &horn.Clause{Body: ascending(near.way(far.way([]horn.Edge{e}, other.node), node)), Head: other.edge}
 			}
 		}
 	}
@@ -132,7 +164,8 @@ func (c *Checker) emptied(world horn.World, e horn.Edge) *horn.Clause {
 	for _, high := range c.above.nodes {
 		for _, index := range c.disjoint.At(high) {
 			if !explored {
-				c.explore(&c.beside, c.up, world, c.below.nodes...)
+				c.beside.begin(c.below.nodes...)
+				c.explore(&c.beside, c.up, world, len(c.Nodes))
 				explored = true
 			}
 			d := &c.Disjoint[index]
@@ -156,14 +189,18 @@ func ascending(edges []horn.Edge) []horn.Edge {
 	return slices.Compact(edges)
 }
 
-func (c *Checker) explore(w *walk, steps [][]step, world horn.World, starts ...int32) {
+func (w *walk) begin(starts ...int32) {
 	w.number++
-	w.nodes = append(w.nodes[:0], starts...)
+	w.nodes, w.done = append(w.nodes[:0], starts...), 0
 	for _, node := range starts {
 		w.visits[node] = visit{w.number, step{node, horn.None}}
 	}
-	for i := 0; i < len(w.nodes); i++ {
-		node := w.nodes[i]
+}
+
+// explore carries a walk on until it is over, or has gone on from so many nodes.
+func (c *Checker) explore(w *walk, steps [][]step, world horn.World, limit int) {
+	for ; !w.isOver() && w.done < limit; w.done++ {
+		node := w.nodes[w.done]
 		c.Steps += len(steps[node])
 		for _, next := range steps[node] {
 			if (next.edge == horn.None || world.On(next.edge)) && !w.has(next.node) {
@@ -172,6 +209,8 @@ func (c *Checker) explore(w *walk, steps [][]step, world horn.World, starts ...i
 		}
 	}
 }
+
+func (w *walk) isOver() bool { return w.done == len(w.nodes) }
 
 func (w *walk) has(node int32) bool { return w.visits[node].walk == w.number }
 
