@@ -98,7 +98,9 @@ func (s *Set) addCell(c cell) (err error) {
 		return nil
 	}
 	confidence := align.DefaultConfidence
-	if measure := strings.TrimSpace(c.measure); measure != "" && measure != "NaN" {
+	if measure := strings.TrimSpace(c.measure); measure == "NaN" {
+		s.Remarks.Add(c.line, noConfidence(measure))
+	} else if measure != "" {
 		if confidence, err = sheet.ParseNumber(measure); err != nil {
 			return errorAt(s.Name, c.line, "in the measure of this Cell, %v", err)
 		}

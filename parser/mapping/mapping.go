@@ -57,6 +57,11 @@ type Row struct {
 // A Name is a CURIE, an IRI or any other text that stands for an entity, with the label given beside it.
 type Name struct{ ID, Label string }
 
+// noConfidence is the remark on a confidence such as NaN. A blank one needs none.
+func noConfidence(written string) string {
+	return fmt.Sprintf("the confidence %.20q counts as missing, and so as %v", written, align.DefaultConfidence)
+}
+
 // Remarks tally the rows of a file that were not taken as written, by reason.
 type Remarks struct {
 	tallies []tally
@@ -121,6 +126,8 @@ func Parse(ctx context.Context, name string, text []byte) (*Set, error) {
 		err = set.readSSSOM(text)
 	case len(bytes.TrimSpace(text)) == 0:
 		err = errorAt(name, 0, "the file is empty")
+	case bytes.IndexByte(text, 0) >= 0:
+		err = errorAt(name, 1+bytes.Count(text[:bytes.IndexByte(text, 0)], []byte("\n")), "there is a NUL byte, so this is not text; save the mappings as TSV")
 	default:
 		err = errorAt(name, 0, "these are not mappings; expected SSSOM in TSV (subject_id, predicate_id, object_id), "+
 			"an OAEI alignment in XML, or a table of two names and four probabilities a row")

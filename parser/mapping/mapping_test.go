@@ -47,6 +47,7 @@ func readableCases() []readableCase {
 		{"any order", "confidence|object_id|subject_id|predicate_id\n0.7|b:1|a:1|skos:closeMatch\n", "a:1 equivalent b:1 0.7", ""},
 		{"ragged", header + "a:1|skos:exactMatch|b:1\na:2|skos:exactMatch|b:2|0.6||\n", "a:1 equivalent b:1 0.95; a:2 equivalent b:2 0.6", ""},
 		{"blank confidence", header + "a:1|owl:equivalentClass|b:1|\n", "a:1 equivalent b:1 0.95", ""},
+		{"no number", header + "a:1|skos:exactMatch|b:1|n/a\n", "a:1 equivalent b:1 0.95", `f:2: the confidence "n/a" counts as missing`},
 		{"bounds", header + "a:1|skos:exactMatch|b:1|1\na:2|skos:exactMatch|b:2|0\n", "a:1 equivalent b:1 0.99; a:2 equivalent b:2 0.01", ""},
 		{"direction", header + "dog|skos:broadMatch|animal\nanimal|skos:narrowMatch|cat\n", "dog subclass animal 0.95; animal superclass cat 0.95", ""},
 		{"denied", "subject_id|predicate_id|predicate_modifier|object_id\na:1|skos:exactMatch|Not|b:1\n", "a:1 equivalent b:1 0.05", ""},
@@ -86,6 +87,7 @@ func TestFaultsAreLocated(t *testing.T) {
 		message string
 	}{
 		{" \n", 0, "empty"},
+		{header + "a:1\x00|skos:exactMatch|b:1\n", 2, "NUL"},
 		{"Dog subClassOf Animal\n", 0, "not mappings"},
 		{"subject_id|object_id\na:1|b:1\n", 1, "predicate_id"},
 		{header + "a:1|skos:exactMatch|b:1|high\n", 2, "high"},

@@ -92,6 +92,8 @@ func (r *sssomReader) readRow() (err error) {
 		if confidence, err = r.Probability(r.confidence); err != nil {
 			return err
 		}
+	} else if written := r.Cell(r.confidence); written != "" {
+		r.set.Remarks.Add(row.Line, noConfidence(written))
 	}
 	if row.Stated, row.Prior = stated, align.Stated(stated, confidence); row.Denied {
 		row.Prior = align.Denied(stated, confidence)
