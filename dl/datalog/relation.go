@@ -8,7 +8,7 @@ type relation struct {
 	bySubject index[row]
 	byObject  index[list]
 
-	heads    patternIndex[[]*Rule]
+	heads    patternIndex[triggerSet]
 	triggers patternIndex[triggerSet]
 }
 

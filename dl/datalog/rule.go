@@ -32,9 +32,7 @@ type Rule struct {
 func (p *Program) Add(rule *Rule) {
 	p.prepare(rule)
 	if rule.Action == nil {
-		rules := p.relation(rule.Head).heads.at(rule.Head)
-		*rules = append(*rules, rule)
-		p.OnEnd(func() { *rules = (*rules)[:len(*rules)-1] })
+		p.addTrigger(p.relation(rule.Head).heads.at(rule.Head), trigger{rule, theHead})
 	}
 	for i, condition := range rule.Body {
 		p.addTrigger(rule.relations[i].triggers.at(condition), trigger{rule, i})
@@ -67,18 +65,15 @@ func (p *Program) Derivations(a dl.Atom, visit func(*Match)) {
 	if r == nil {
 		return
 	}
-	for _, rules := range r.heads.matching(a) {
-		if rules == nil {
-			continue
-		}
-		for _, rule := range *rules {
-			m := p.newMatch(rule, visit)
-			if m.bind(rule.Head, a) {
+	p.tryMatching(&r.heads, a, func(heads []trigger) {
+		for _, t := range heads {
+			m := p.newMatch(t.rule, visit)
+			if m.bind(t.rule.Head, a) {
 				m.extend(0)
 			}
 			p.release(m)
 		}
-	}
+	})
 }
 
 // Consequences calls visit for each instance of an accepted rule that has the

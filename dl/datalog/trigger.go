@@ -2,10 +2,24 @@ package datalog
 
 import "github.com/bko/bko/dl"
 
-// A trigger is a condition of a rule, waiting for facts.
+// A trigger is a condition of a rule, waiting for facts, or its head, waiting to be asked for derivations.
 type trigger struct {
 	rule      *Rule
 	condition int
+}
+
+const (
+	// theHead stands for a trigger's condition where it is the head.
+	theHead = -1
+	// fewRules are quicker to try than to look up.
+	fewRules = 4
+)
+
+func (t trigger) atom() dl.Atom {
+	if t.condition == theHead {
+		return t.rule.Head
+	}
+	return t.rule.Body[t.condition]
 }
 
 // A triggerSet holds the triggers with one pattern. An ontology may have
@@ -22,8 +36,8 @@ type classTriggers struct {
 }
 
 func (p *Program) addTrigger(set *triggerSet, t trigger) {
-	own := t.rule.Body[t.condition]
-	for i := 0; i < len(t.rule.Body) && t.rule.variables > 0; i++ {
+	own, filed := t.atom(), t.rule.variables > 0 && (t.condition != theHead || len(set.plain) >= fewRules)
+	for i := 0; i < len(t.rule.Body) && filed; i++ {
 		other := t.rule.Body[i]
 		if i == t.condition || other.Predicate != dl.In || other.Negated || !IsVar(other.Subject) || IsVar(other.Object) {
 			continue
@@ -76,7 +90,12 @@ func (p *Program) trigger(a dl.Atom, f Fact, accept func(*Rule) bool, visit func
 			p.release(m)
 		}
 	}
-	for _, set := range r.triggers.matching(a) {
+	p.tryMatching(&r.triggers, a, try)
+}
+
+// tryMatching hands over the triggers that may fit a ground atom.
+func (p *Program) tryMatching(index *patternIndex[triggerSet], a dl.Atom, try func([]trigger)) {
+	for _, set := range index.matching(a) {
 		if set != nil {
 			try(set.plain)
 			p.tryByClass(&set.bySubject, a.Subject, try)
