@@ -20,9 +20,10 @@ import (
 
 // Options say how much detail a fusion keeps.
 type Options struct {
-	// EveryPick keeps the source variables that make no difference to any
-	// probability, because the sources agree for certain.
-	EveryPick bool
+	// IdleSources is the most sources among which a source variable is kept
+	// though it makes no difference to any probability, as they agree for certain.
+	// With 0, other source variables may be summed out too.
+	IdleSources int
 }
 
 // Weigh adds source variables to a BKB that was distilled from a fused model.
@@ -36,6 +37,9 @@ func Weigh(ctx context.Context, model *bko.Model, d *bko.Distilled, options Opti
 		return err
 	}
 	f.dropIdlePicks()
+	if options.IdleSources == 0 && f.vote == bko.VoteApplicable {
+		f.mixPicks()
+	}
 	return f.rewrite(ctx)
 }
 
@@ -60,6 +64,9 @@ type rule struct {
 	byVariable, byClash *pick
 	// forward is, for a backward step, the S-node that it reverses, or -1.
 	forward int32
+	// reversed says that it has a backward step.
+	reversed bool
+	weight   float64
 }
 
 // ruleRole orders rules by how readily they give way in a clash.
@@ -84,7 +91,7 @@ type pick struct {
 func (f *fuser) readRules() {
 	f.rules = make([]rule, f.kb.NumSNodes())
 	for index, from := range f.d.Instances {
-		r, head := rule{role: terminology, forward: -1}, f.kb.SNode(index).Head
+		r, head := rule{role: terminology, forward: -1, weight: f.kb.SNode(index).Weight}, f.kb.SNode(index).Head
 		// The chance of an axiom, or of an alternative, is no rule for a statement.
 		if head == bkb.Contradiction || !f.isChance(head) {
 			r.source = f.model.Origin(from.Ref).Source
@@ -182,13 +189,10 @@ func (f *fuser) dropIdlePicks() {
 		if f.rules[first].byVariable != p {
 			return false
 		}
-		all := func(alike func(index int32) bool) bool {
-			return !slices.ContainsFunc(p.members, func(index int32) bool { return !alike(index) })
-		}
-		if clash := f.rules[first].byClash; clash != nil && all(func(index int32) bool { return f.rules[index].byClash == clash }) {
+		if clash := f.rules[first].byClash; clash != nil && all(p.members, func(index int32) bool { return f.rules[index].byClash == clash }) {
 			return true
 		}
-		return !f.options.EveryPick && f.vote == bko.VoteApplicable && all(func(index int32) bool {
+		return len(p.sources) > f.options.IdleSources && f.vote == bko.VoteApplicable && all(p.members, func(index int32) bool {
 			s := f.kb.SNode(int(index))
 			return f.isCertain(index) && len(s.Unless) == 0 && s.Head == f.kb.SNode(int(first)).Head
 		})

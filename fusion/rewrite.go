@@ -14,9 +14,6 @@ const maxCombined = 8
 
 // rewrite replaces the piece's BKB by one in which rules answer to their picks.
 func (f *fuser) rewrite(ctx context.Context) error {
-	if len(f.picks) == 0 {
-		return nil
-	}
 	d := f.d
 	d.BKB, d.Picks = f.kb.WithoutSNodes(), map[bkb.Variable][]bko.SourceID{}
 	for _, p := range f.picks {
@@ -25,6 +22,9 @@ func (f *fuser) rewrite(ctx context.Context) error {
 	}
 	for index := range f.rules {
 		d.BKB.AddSNode(f.gated(index))
+	}
+	if len(f.picks) == 0 {
+		return nil
 	}
 	cycles, sure := f.cycles(), f.sureINodes()
 	for _, p := range f.picks {
@@ -57,6 +57,7 @@ func (f *fuser) chosen(p *pick, source bko.SourceID) bkb.INode {
 // gated returns an S-node that only counts where its source is picked.
 func (f *fuser) gated(index int) bkb.SNode {
 	s, source := f.kb.SNode(index), f.rules[index].source
+	s.Weight = f.rules[index].weight
 	for _, p := range f.gates(index) {
 		switch {
 		case p == nil:

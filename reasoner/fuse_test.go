@@ -232,3 +232,24 @@ func TestManySourcesUnderUncertainConditions(t *testing.T) {
 		}
 	}
 }
+
+func TestSummingOutPicksChangesNothing(t *testing.T) {
+	folder := t.TempDir()
+	forRandomModels(t, *models/fusedShare, randomCase, func(c oracle.Case) string {
+		other := oracle.Model{Axioms: c.Axioms, Rules: slices.Clone(c.Rules)}
+		for i, rule := range other.Rules {
+			if !rule.Bare {
+				other.Rules[i].P *= 0.6
+			}
+		}
+		fused, err := fuseTexts(t, folder, []string{c.Model.String() + vocabularyOf(c), other.String()}, 1, 0, 1)
+		if err != nil {
+			return ""
+		}
+		want, err := fused.Query(t.Context(), reasoner.Query{Questions: texts(c.Questions), Evidence: evidenceOf(c), Sources: true})
+		if err != nil {
+			return ""
+		}
+		return difference(t, c, want, fused, nil)
+	})
+}

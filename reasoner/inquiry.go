@@ -46,6 +46,9 @@ func (m *Model) parse(questions []string, evidence Evidence) (bko.Request, error
 	return request, errors.Join(problems...)
 }
 
+// maxIdleSources bounds the sources that agree for certain among which an explanation still shows the pick.
+const maxIdleSources = 8
+
 // inquire distils the model for a request, and weighs its sources.
 func (m *Model) inquire(ctx context.Context, request bko.Request) (*inquiry, error) {
 	if request.Terms == nil {
@@ -56,7 +59,12 @@ func (m *Model) inquire(ctx context.Context, request bko.Request) (*inquiry, err
 		return nil, err
 	}
 	if m.compiled.IsFused() {
-		options := fusion.Options{EveryPick: request.KeepPicks || request.KeepCertain || request.Scope >= bko.Concluded}
+		var options fusion.Options
+		if request.KeepPicks {
+			options.IdleSources = math.MaxInt
+		} else if request.KeepCertain {
+			options.IdleSources = maxIdleSources
+		}
 		for _, piece := range distillation.Pieces {
 			if err := fusion.Weigh(ctx, m.compiled, piece, options); err != nil {
 				return nil, err

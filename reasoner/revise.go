@@ -103,7 +103,7 @@ func (m *Model) inquireForRevision(ctx context.Context, revision Revision) (*inq
 		return nil, err
 	}
 	if len(revision.Over) == 0 {
-		request.Scope = bko.Concluded
+		request.Scope, request.KeepPicks = bko.Concluded, true
 	}
 	q, err := m.inquire(ctx, request)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/bko/bko/reasoner"
 )
@@ -120,7 +121,11 @@ func changes(best, world reasoner.World, isBest bool) (lines []string) {
 		case best.Values[k].Unknown:
 			lines = append(lines, "+ "+value.Label)
 		default:
-			lines = append(lines, "+ "+value.Label+" (instead of "+best.Values[k].Label+")")
+			before := best.Values[k].Label
+			if at := strings.Index(before, " = "); at > 0 && strings.HasPrefix(value.Label, before[:at+3]) {
+				before = before[at+3:]
+			}
+			lines = append(lines, "+ "+value.Label+" (instead of "+before+")")
 		}
 	}
 	if len(lines) == 0 {

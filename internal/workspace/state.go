@@ -201,7 +201,7 @@ func branch(original *bko.Ontology) *bko.Ontology {
 		Terms: original.Terms.Fork(), Vote: original.Vote,
 		Rules: slices.Clone(original.Rules), Axioms: slices.Clone(original.Axioms), Tables: slices.Clone(original.Tables),
 		Variables: slices.Clone(original.Variables), Sources: slices.Clone(original.Sources), Files: slices.Clone(original.Files),
-		Prefixes: maps.Clone(original.Prefixes), Labels: maps.Clone(original.Labels),
+		Prefixes: maps.Clone(original.Prefixes), Labels: maps.Clone(original.Labels), Aliases: maps.Clone(original.Aliases),
 		Unused: slices.Clone(original.Unused), Notices: slices.Clone(original.Notices),
 	}
 	// Finding names rewrites statements in place.
