@@ -4,7 +4,8 @@ import "cmp"
 
 const (
 	defaultMemory = 4 << 30
-	bytesPerFact  = 128
+	// bytesPerFact allows for an index that is being doubled.
+	bytesPerFact = 256
 	// patience multiplies the work allowed where an estimate is no way out.
 	patience = 16
 )
@@ -29,7 +30,7 @@ func limitsFor(mappings int, options Options) limits {
 		maxFacts: int(cmp.Or(options.Memory, defaultMemory) / bytesPerFact), groundFacts: 2_000_000,
 		clauseSteps:    1e8 + 4000*mappings,
 		clusterEntries: 1 << 26, allEntries: 1 << 29, rankEntries: 1 << 20,
-		searchSteps: 20_000, sampleSteps: 5e8 + 60_000*mappings,
+		searchSteps: 20_000, sampleSteps: 6e8 + 40_000*mappings,
 	}
 	if options.ExactOnly {
 		l.groundFacts, l.clauseSteps = l.maxFacts, patience*l.clauseSteps

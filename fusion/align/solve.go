@@ -178,6 +178,9 @@ func (s *solver) each(ctx context.Context, stage string, jobs int, do func(job i
 	var group errgroup.Group
 	group.SetLimit(s.Workers)
 	errs, done := make([]error, jobs), 0
+	if jobs > 0 {
+		s.report(stage, 0, jobs)
+	}
 	for job := 0; job < jobs && ctx.Err() == nil; job++ {
 		group.Go(func() error {
 			errs[job] = do(job)

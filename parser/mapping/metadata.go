@@ -25,10 +25,11 @@ func (s *Set) readEmbeddedMetadata(lines []string) error {
 		if !isComment || content == "" {
 			continue
 		}
-		if start == 0 && strings.HasPrefix(content, curieMapKey+":") {
+		if start == 0 {
+			if !strings.HasPrefix(content, curieMapKey+":") {
+				continue
+			}
 			start, indent = i+1, depth
-		} else if start == 0 {
-			continue
 		} else if depth <= indent {
 			break
 		}

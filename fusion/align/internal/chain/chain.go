@@ -241,14 +241,13 @@ func (w *walker) redraw() (room float64) {
 }
 
 // settle keeps the block's new readings if they are wanted and coherent, and otherwise restores the old.
-func (w *walker) settle(wanted bool) bool {
+func (w *walker) settle(wanted bool) {
 	if wanted && w.violationInHierarchy() == nil {
-		return true
+		return
 	}
 	for i, m := range w.block {
 		w.world[m] = w.before[i]
 	}
-	return false
 }
 
 func (w *walker) violationInHierarchy() *horn.Clause {

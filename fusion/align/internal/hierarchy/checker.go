@@ -128,6 +128,7 @@ func (c *Checker) entailed(world horn.World, e horn.Edge) *horn.Clause {
 		near, far, back = far, near, c.up
 	}
 	for _, node := range near.nodes {
+		c.Steps += len(back[node])
 		for _, other := range back[node] {
 			if other.edge != horn.None && !world.On(other.edge) && far.has(other.node) {
 				return &horn.Clause{Body: ascending(near.way(far.way([]horn.Edge{e}, other.node), node)), Head: other.edge}
