@@ -17,6 +17,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/bko/bko/internal/grow"
 )
 
 // A BKB is built by its Add methods and then only read, which is safe from
@@ -114,9 +116,9 @@ func (b *BKB) AddBoolean(name string) Variable {
 // is Categorical it has two states.
 func (b *BKB) AddUnnamed(kind Kind, states int) Variable {
 	v := Variable(len(b.variables))
-	b.variables = append(b.variables, variable{first: INode(len(b.owners)), states: int32(states), kind: kind})
+	b.variables = grow.Append(b.variables, variable{first: INode(len(b.owners)), states: int32(states), kind: kind})
 	for range states {
-		b.owners = append(b.owners, v)
+		b.owners = grow.Append(b.owners, v)
 	}
 	return v
 }
@@ -132,8 +134,8 @@ func (b *BKB) SetName(v Variable, name string, states ...string) {
 // AddSNode adds a rule, copying its slices, and returns its index.
 func (b *BKB) AddSNode(s SNode) int {
 	start := len(b.tails)
-	b.tails = append(append(b.tails, s.Tail...), s.Unless...)
-	b.sNodes = append(b.sNodes, sNode{s.Weight, s.Head, int32(start), int32(start + len(s.Tail)), int32(len(b.tails))})
+	b.tails = grow.Append(grow.Append(b.tails, s.Tail...), s.Unless...)
+	b.sNodes = grow.Append(b.sNodes, sNode{s.Weight, s.Head, int32(start), int32(start + len(s.Tail)), int32(len(b.tails))})
 	return len(b.sNodes) - 1
 }
 

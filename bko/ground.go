@@ -8,6 +8,7 @@ import (
 	"github.com/bko/bko/dl"
 	"github.com/bko/bko/dl/datalog"
 	"github.com/bko/bko/dl/saturator"
+	"github.com/bko/bko/internal/grow"
 )
 
 // A grounder builds one piece. From each fact that is wanted it goes backward to
@@ -144,7 +145,7 @@ func (g *grounder) assign(f datalog.Fact, i bkb.INode) {
 		g.model.nodes = append(g.model.nodes, make([]bkb.INode, missing)...)
 	}
 	g.model.nodes[f] = i + 1
-	g.touched, g.unexpanded = append(g.touched, f), append(g.unexpanded, f)
+	g.touched, g.unexpanded = grow.Append(g.touched, f), grow.Append(g.unexpanded, f)
 }
 
 func (g *grounder) meaningOf(a dl.Atom) Meaning {
@@ -161,13 +162,13 @@ func (g *grounder) meaningOf(a dl.Atom) Meaning {
 }
 
 func (g *grounder) addVariable(kind bkb.Kind, states int, meaning Meaning) bkb.Variable {
-	g.out.Meanings = append(g.out.Meanings, meaning)
+	g.out.Meanings = grow.Append(g.out.Meanings, meaning)
 	return g.out.BKB.AddUnnamed(kind, states)
 }
 
 func (g *grounder) addSNode(s bkb.SNode, from Instance) {
 	g.out.BKB.AddSNode(s)
-	g.out.Instances = append(g.out.Instances, from)
+	g.out.Instances = grow.Append(g.out.Instances, from)
 }
 
 // expand adds the S-nodes of a fact.

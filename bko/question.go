@@ -6,6 +6,7 @@ import (
 	"github.com/bko/bko/bkb"
 	"github.com/bko/bko/dl"
 	"github.com/bko/bko/dl/saturator"
+	"github.com/bko/bko/internal/grow"
 )
 
 // A question is a conjunction whose variables, if any, stand for individuals,
@@ -172,7 +173,7 @@ func (g *grounder) ask(question question) {
 				values = values[:start]
 				return
 			}
-			values = append(values, value)
+			values = grow.Append(values, value)
 		}
 	})
 	g.out.Goals = slices.Grow(g.out.Goals, len(values)/len(variables))
@@ -204,7 +205,7 @@ func (g *grounder) addGoal(question question, answer saturator.Instance, subsump
 	goal.Atoms = slices.Clip(g.atoms[start:])
 	both := g.conjunction(truths)
 	goal.True, goal.False = both.holds, both.fails
-	g.out.Goals = append(g.out.Goals, goal)
+	g.out.Goals = grow.Append(g.out.Goals, goal)
 }
 
 // A truth has the I-nodes that make a statement true and false.

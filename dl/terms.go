@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+
+	"github.com/bko/bko/internal/grow"
 )
 
 // Terms interns terms. It only grows. Reading from several goroutines is safe
@@ -196,7 +198,7 @@ func (ts *Terms) index(key string, e entry) Term {
 }
 
 func (ts *Terms) add(e entry) Term {
-	ts.entries = append(ts.entries, e)
+	ts.entries = grow.Append(ts.entries, e)
 	return Term(ts.Len() - 1)
 }
 

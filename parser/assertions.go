@@ -11,6 +11,7 @@ import (
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
+	"github.com/bko/bko/internal/grow"
 	"github.com/bko/bko/parser/sheet"
 )
 
@@ -151,7 +152,7 @@ func (t *assertionTable) noticeLookalike(r *Reader, what, name string, origin bk
 func (t *assertionTable) addLink(r *Reader, rule bko.Rule) {
 	if a := rule.Conclusion; a.Predicate == dl.SubClassOf {
 		axiom := dl.Axiom{Kind: dl.SubClass, Args: []dl.Term{a.Subject, a.Object}}
-		r.o.Axioms = appendDoubling(r.o.Axioms, bko.Axiom{Axiom: axiom, Chance: rule.Chance, Origin: rule.Origin})
+		r.o.Axioms = grow.Append(r.o.Axioms, bko.Axiom{Axiom: axiom, Chance: rule.Chance, Origin: rule.Origin})
 		return
 	}
 	r.addRule(rule)

@@ -27,6 +27,7 @@ import (
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
+	"github.com/bko/bko/internal/grow"
 )
 
 // Limits on a text in the rule language.
@@ -99,7 +100,7 @@ func (r *Reader) Read(ctx context.Context, text io.Reader, file bko.FileID) erro
 	return newScript(ctx, r, file).run(whole.String())
 }
 
-func (r *Reader) addRule(rule bko.Rule) { r.o.Rules = appendDoubling(r.o.Rules, rule) }
+func (r *Reader) addRule(rule bko.Rule) { r.o.Rules = grow.Append(r.o.Rules, rule) }
 
 // source returns the source of a name, which is added with reliability 1 if it is new.
 func (r *Reader) source(name string) bko.SourceID {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
+	"github.com/bko/bko/internal/grow"
 )
 
 // statement adds the rules and axioms of a line to the ontology, unless it has a fault.
@@ -79,7 +80,7 @@ func (s *script) addAxiom(a dl.Axiom, chance bko.Chance, origin bko.Origin) {
 		s.reader.addRule(bko.Rule{Conclusion: dl.Link(a.Args[0], dl.SameAs, a.Args[1]).Negation(), Chance: chance, Origin: origin})
 		return
 	}
-	s.o.Axioms = appendDoubling(s.o.Axioms, bko.Axiom{Axiom: a, Chance: chance, Origin: origin})
+	s.o.Axioms = grow.Append(s.o.Axioms, bko.Axiom{Axiom: a, Chance: chance, Origin: origin})
 }
 
 func (s *script) conclusion(c claim) dl.Atom {
@@ -132,12 +133,4 @@ func (s *script) checkShort(conclusion claim, a dl.Atom) {
 	if x := s.terms.Variable("x"); a.Subject != x && a.Object != x {
 		s.fail(conclusion.Pos.Offset, "a class alone as a condition is short for `?x in` that class, but this conclusion is not about ?x; write each condition in full")
 	}
-}
-
-// appendDoubling is append for slices that reach millions, which append would copy many times over.
-func appendDoubling[E any](list []E, item E) []E {
-	if len(list) == cap(list) {
-		list = slices.Grow(list, len(list)+1)
-	}
-	return append(list, item)
 }

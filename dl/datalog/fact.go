@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/bko/bko/dl"
+	"github.com/bko/bko/internal/grow"
 )
 
 // Fact identifies a ground atom that may hold. The zero Fact is none.
@@ -37,7 +38,7 @@ func (p *Program) State(a dl.Atom, w Warrant) Fact {
 	f := p.conclude(a, !w.Doubtful)
 	previous := p.facts[f].support
 	p.facts[f].support = int32(len(p.supports))
-	p.supports = append(p.supports, support{w, previous})
+	p.supports = grow.Append(p.supports, support{w, previous})
 	if f < p.first {
 		p.OnEnd(func() { p.facts[f].support = previous })
 	}
@@ -120,7 +121,7 @@ func (p *Program) insert(a dl.Atom, certain bool) (f Fact, changed bool) {
 	row := r.bySubject.at(a.Subject)
 	if f = p.cells.find(*row, a.Object); f == 0 {
 		f, changed = Fact(len(p.facts)), true
-		p.facts = extend(p.facts, 1)
+		p.facts = grow.Extend(p.facts, 1)
 		p.facts[f] = fact{
 			Atom:          a,
 			next:          r.all.push(f),

@@ -1,6 +1,9 @@
 package datalog
 
-import "github.com/bko/bko/dl"
+import (
+	"github.com/bko/bko/dl"
+	"github.com/bko/bko/internal/grow"
+)
 
 // A relation indexes the facts and rules of one predicate with one sign.
 type relation struct {
@@ -111,7 +114,7 @@ func (x *index[T]) at(t dl.Term) *T {
 		return x.sparse.at(pair(t))
 	}
 	if missing := int(t) + 1 - len(x.dense); missing > 0 {
-		x.dense = extend(x.dense, missing)
+		x.dense = grow.Extend(x.dense, missing)
 	}
 	return &x.dense[t]
 }

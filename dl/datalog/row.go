@@ -1,6 +1,9 @@
 package datalog
 
-import "github.com/bko/bko/dl"
+import (
+	"github.com/bko/bko/dl"
+	"github.com/bko/bko/internal/grow"
+)
 
 // A row has the facts of one relation about one subject. Reasoning stays with a
 // subject for a while, so a small hash table for each keeps lookups in the cache.
@@ -67,7 +70,7 @@ func (c *cells) grow(r *row) {
 		r.at, c.free[r.bits] = free[len(free)-1], free[:len(free)-1]
 		clear(c.all[r.at:][:1<<r.bits])
 	} else {
-		r.at, c.all = uint32(len(c.all)), extend(c.all, 1<<r.bits)
+		r.at, c.all = uint32(len(c.all)), grow.Extend(c.all, 1<<r.bits)
 	}
 	for _, moved := range old {
 		if moved.fact != 0 {
@@ -90,14 +93,4 @@ func (c *cells) pop(r *row, object dl.Term, next Fact) {
 		}
 	}
 	own[hole] = cell{}
-}
-
-// extend adds n zero items. It doubles, where append would copy a large slice five times over.
-func extend[T any](items []T, n int) []T {
-	if length := len(items) + n; length > cap(items) {
-		return append(make([]T, 0, max(length, 2*cap(items))), items...)[:length]
-	}
-	items = items[:len(items)+n]
-	clear(items[len(items)-n:])
-	return items
 }

@@ -99,7 +99,7 @@ input. Several files make one model. With no command, bko starts the REPL.`,
 	flags := root.PersistentFlags()
 	flags.Var(&a.output.Format, "format", "how to write results")
 	flags.Var(&a.limits.timeout, "timeout", "give up after this long, such as 30s or 5m")
-	flags.Var(&a.limits.memory, "memory", "use at most this much memory, such as 500M or 2G (default 4G)")
+	flags.Var(&a.limits.memory, "memory", "use at most this much memory, such as 500M or 2G; without it, grounding and tables get 4G each")
 	flags.Uint64Var(&a.options.Seed, "seed", 0, "choose the samples of an estimate")
 	flags.BoolVar(&a.options.Exact, "exact", false, "refuse what is too large to answer exactly, rather than estimate it")
 	flags.StringArrayVar(&a.options.ConfidenceProperties, "confidence-property", nil, "read the annotation property with this `IRI` as an axiom's probability")

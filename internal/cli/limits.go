@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"runtime/metrics"
 	"strconv"
 	"strings"
 	"time"
@@ -26,13 +25,6 @@ var errInterrupted = errors.New("interrupted")
 type limits struct {
 	timeout duration
 	memory  size
-}
-
-// tuneCollector trades some memory for speed: a model is mostly built once and kept.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
-	}
 }
 
 // enforce runs work until it is done, interrupted, out of time or out of memory.
@@ -81,12 +73,6 @@ func (l limits) enforce(ctx context.Context, work func(context.Context) error) e
 			return context.Cause(ctx)
 		}
 	}
-}
-
-func liveHeap() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
 }
 
 // A duration is a flag value such as 30s; a bare number counts seconds.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/bko/bko/bkb"
 	"github.com/bko/bko/bkb/internal/tape"
+	"github.com/bko/bko/internal/grow"
 )
 
 // A Literal says that an atom is derived, or that it is not. Atoms are what
@@ -219,17 +220,17 @@ func (p *Program) AppendShape(key []byte) []byte {
 func (p *Program) addVariable(kind Kind, atoms int32, origin bkb.Variable) (first int32) {
 	first = int32(len(p.Owner))
 	for range atoms {
-		p.Owner = append(p.Owner, int32(len(p.Variables)))
+		p.Owner = grow.Append(p.Owner, int32(len(p.Variables)))
 	}
-	p.Variables = append(p.Variables, Variable{First: first, Atoms: atoms, Origin: origin, Kind: kind})
+	p.Variables = grow.Append(p.Variables, Variable{First: first, Atoms: atoms, Origin: origin, Kind: kind})
 	return first
 }
 
 // addRule appends a rule, which leaves the rules unsorted unless it is a constraint.
 func (p *Program) addRule(head int32, weight float64, source tape.Ref, body ...Literal) {
 	start := int32(len(p.literals))
-	p.literals = append(p.literals, body...)
-	p.Rules = append(p.Rules, Rule{weight, head, source, start, int32(len(p.literals))})
+	p.literals = grow.Append(p.literals, body...)
+	p.Rules = grow.Append(p.Rules, Rule{weight, head, source, start, int32(len(p.literals))})
 }
 
 // rulesOf returns the rules for all atoms of v.
