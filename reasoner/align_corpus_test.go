@@ -66,8 +66,8 @@ func TestAlignOAEI(t *testing.T) {
 		vote align.Vote
 		f1   float64
 	}{
-		{"anatomy", align.VoteMatchers, 0.896},
-		{"anatomy", align.VoteListed, 0.930},
+		{"anatomy", align.VoteMatchers, 0.943},
+		{"anatomy", align.VoteListed, 0.929},
 		{"conference", align.VoteMatchers, 0.364},
 		{"conference", align.VoteListed, 0.500},
 	} {

@@ -1,11 +1,18 @@
 package align
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/bko/bko/dl"
+)
 
 // Matchers do not vote independently: all find the pairs with like names, and
 // few find the rest. So a pair is taken to be of one of three kinds, and the
 // votes to be independent only given its kind. This is the latent-class model
 // of capture and recapture, which also allows for the pairs that nobody lists.
+//
+// Votes alone cannot tell a lone matcher that is right from one that is wrong. But
+// a wrong pair often takes an entity that more matchers pair otherwise, and a true one seldom.
 const (
 	easyPair = iota
 	hardPair
@@ -22,12 +29,16 @@ const (
 	// priorPairs is the number of pairs that the usual rates count for.
 	priorPairs     = 4
 	learningRounds = 500
+	// trueContested is how often a true pair is contested.
+	trueContested = 0.01
 )
 
 // A poll is how the matchers that cover some pairs voted on each of them.
 type poll struct {
 	listing, omitting []int
-	pairs             float64
+	// contested says that an end of the pair is in another that more matchers list.
+	contested bool
+	pairs     float64
 	// holds is the probability that such a pair is a true mapping.
 	holds float64
 }
@@ -36,6 +47,8 @@ type poll struct {
 type population struct {
 	shares byKind
 	rates  []byKind
+	// wrongContested is how often a wrong pair is contested.
+	wrongContested float64
 }
 
 // learn sets the trust in each matcher, and the outcome of each poll, from how the matchers agree.
@@ -44,7 +57,7 @@ func (p *pool) learn(trust []Trust) {
 	if len(polls) == 0 {
 		return
 	}
-	c := population{byKind{1, 1, 1}.normalised(), slices.Repeat([]byKind{usualRates()}, len(trust))}
+	c := population{byKind{1, 1, 1}.normalised(), slices.Repeat([]byKind{usualRates()}, len(trust)), trueContested}
 	for range learningRounds {
 		c.reestimate(polls)
 	}
@@ -72,9 +85,12 @@ func (p *pool) learn(trust []Trust) {
 
 // takePolls groups the pairs that several matchers cover by who lists them.
 func (p *pool) takePolls() (polls []*poll) {
-	index := map[string]*poll{}
+	index, contested := map[string]*poll{}, p.contested()
 	for c, coverers := range p.coverers {
-		next, key := &poll{}, make([]byte, len(p.files))
+		next, key := &poll{contested: contested[c]}, make([]byte, len(p.files)+1)
+		if next.contested {
+			key[len(p.files)] = 'c'
+		}
 		for _, file := range coverers {
 			if b := p.ballotOf(c, file); b != nil && b.stated.Likeliest() != Unrelated {
 				next.listing, key[file] = append(next.listing, file), 'l'
@@ -94,9 +110,42 @@ func (p *pool) takePolls() (polls []*poll) {
 	return polls
 }
 
+// contested marks the equivalences with an end that more files make equivalent to something else in the same ontology.
+func (p *pool) contested() []bool {
+	type claim struct {
+		entity  dl.Term
+		between [2]int32
+	}
+	votes, most := make([]int, len(p.candidates)), map[claim]int{}
+	claims := func(c int) [2]claim {
+		pair := p.candidates[c].Pair
+		return [2]claim{{pair.Subject, p.homes.between(pair)}, {pair.Object, p.homes.between(pair)}}
+	}
+	for c, ballots := range p.ballots {
+		for _, b := range ballots {
+			if b.stated.Likeliest() == Equivalent {
+				votes[c]++
+			}
+		}
+		for _, end := range claims(c) {
+			most[end] = max(most[end], votes[c])
+		}
+	}
+	contested := make([]bool, len(votes))
+	for c := range votes {
+		ends := claims(c)
+		contested[c] = votes[c] > 0 && votes[c] < max(most[ends[0]], most[ends[1]])
+	}
+	return contested
+}
+
 // kindsOf returns the probability of each kind for a pair of a poll.
 func (c *population) kindsOf(p *poll) byKind {
-	kinds := c.shares
+	contest := byKind{easyPair: trueContested, hardPair: trueContested, wrongPair: c.wrongContested}
+	if !p.contested {
+		contest = contest.complement()
+	}
+	kinds := c.shares.times(contest)
 	for _, file := range p.listing {
 		kinds = kinds.times(c.rates[file]).normalised()
 	}
@@ -108,7 +157,7 @@ func (c *population) kindsOf(p *poll) byKind {
 
 // reestimate is one round of expectation-maximisation.
 func (c *population) reestimate(polls []*poll) {
-	all := byKind{1, 1, 1}
+	all, wrong, contested := byKind{1, 1, 1}, 1.0, 0.0
 	listed, offered := make([]byKind, len(c.rates)), make([]byKind, len(c.rates))
 	for _, p := range polls {
 		voters, unlisted := slices.Concat(p.listing, p.omitting), c.shares
@@ -116,6 +165,9 @@ func (c *population) reestimate(polls []*poll) {
 			unlisted = unlisted.times(c.rates[file].complement())
 		}
 		kinds := c.kindsOf(p)
+		if wrong += p.pairs * kinds[wrongPair]; p.contested {
+			contested += p.pairs * kinds[wrongPair]
+		}
 		for k := range kinds {
 			// Each pair that was seen stands for some that all its voters passed over.
 			seen, unseen := p.pairs*kinds[k], p.pairs*unlisted[k]/max(1-unlisted.sum(), 1e-12)
@@ -128,7 +180,7 @@ func (c *population) reestimate(polls []*poll) {
 			}
 		}
 	}
-	c.shares = all.normalised()
+	c.shares, c.wrongContested = all.normalised(), max(contested/wrong, trueContested)
 	for file := range c.rates {
 		for k, usual := range usualRates() {
 			c.rates[file][k] = (listed[file][k] + priorPairs*usual) / (offered[file][k] + priorPairs)

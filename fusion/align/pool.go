@@ -70,6 +70,7 @@ func Pool(files []File, homes *Homes, vote Vote) ([]Candidate, []Trust) {
 
 type pool struct {
 	files      []File
+	homes      *Homes
 	candidates []Candidate
 	// ballots has, by candidate, one for each file that lists it.
 	ballots [][]ballot
@@ -86,7 +87,7 @@ type ballot struct {
 }
 
 func gather(files []File, homes *Homes) *pool {
-	p := &pool{files: files}
+	p := &pool{files: files, homes: homes}
 	index, covering := map[Pair]int{}, map[[2]int32][]int{}
 	for f, file := range files {
 		seen := map[Opinion]bool{}
