@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A Workload is a model in the rule language, and what is asked of it.
+// A Workload is the text of a model, and what is asked of it.
 type Workload struct{ Model, Question string }
 
 type writer struct {

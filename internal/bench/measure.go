@@ -1,0 +1,94 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	// A measurement is the median of up to mostRuns, which stop once they have taken enough.
+	mostRuns = 21
+	enough   = 3 * time.Second
+	// patience is how long one process may take.
+	patience = 60 * time.Second
+)
+
+func median(run func()) time.Duration {
+	var times []time.Duration
+	for total := time.Duration(0); len(times) < mostRuns && (total < enough || len(times) < 3 && total < patience/2); {
+		start := time.Now()
+		run()
+		times = append(times, time.Since(start))
+		total += times[len(times)-1]
+	}
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+// A process is what running a command cost.
+type process struct {
+	wall     time.Duration
+	peak     int64 // resident bytes
+	timedOut bool
+	messages string
+}
+
+// measure times a whole process, whose results are thrown away. It must succeed, or run out of time.
+func measure(command ...string) (p process) {
+	p.wall = median(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		defer cancel()
+		var messages strings.Builder
+		run := exec.CommandContext(ctx, command[0], command[1:]...)
+		run.Stderr = &messages
+		if err := run.Run(); err != nil && ctx.Err() == nil {
+			panic(fmt.Sprint(command[:2], err, &messages))
+		}
+		p.peak, p.timedOut, p.messages = run.ProcessState.SysUsage().(*syscall.Rusage).Maxrss, ctx.Err() != nil, messages.String()
+	})
+	if runtime.GOOS != "darwin" {
+		p.peak <<= 10
+	}
+	return p
+}
+
+func (p process) String() string {
+	if p.timedOut {
+		return "over " + span(patience)
+	}
+	return span(p.wall)
+}
+
+func (p process) memory() string { return fmt.Sprint(p.peak>>20, " MB") }
+
+func span(d time.Duration) string {
+	if d < time.Second {
+		return fmt.Sprintf("%.3g ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%.3g s", d.Seconds())
+}
+
+// ratios collects how many times faster bko is.
+type ratios []float64
+
+func (r *ratios) add(peer, own time.Duration) string {
+	*r = append(*r, peer.Seconds()/own.Seconds())
+	return fmt.Sprintf("%.1f", (*r)[len(*r)-1])
+}
+
+func (r ratios) geometricMean() string {
+	sum := 0.0
+	for _, ratio := range r {
+		sum += math.Log(ratio)
+	}
+	return fmt.Sprintf("**%.1f**", math.Exp(sum/float64(len(r))))
+}
