@@ -1,5 +1,3 @@
-//go:build unix
-
 // Command bench times the bko command beside the peers that are installed, and
 // prints the tables of docs/performance.md. Run it from the root of the repository:
 //

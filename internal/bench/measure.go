@@ -1,5 +1,3 @@
-//go:build unix
-
 package main
 
 import (
@@ -7,10 +5,9 @@ import (
 	"fmt"
 	"math"
 	"os/exec"
-	"runtime"
 	"slices"
+	"strconv"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -37,7 +34,7 @@ func median(run func()) time.Duration {
 // A process is what running a command cost.
 type process struct {
 	wall     time.Duration
-	peak     int64 // resident bytes
+	command  []string
 	timedOut bool
 	messages string
 }
@@ -53,11 +50,8 @@ func measure(command ...string) (p process) {
 		if err := run.Run(); err != nil && ctx.Err() == nil {
 			panic(fmt.Sprint(command[:2], err, &messages))
 		}
-		p.peak, p.timedOut, p.messages = run.ProcessState.SysUsage().(*syscall.Rusage).Maxrss, ctx.Err() != nil, messages.String()
+		p.command, p.timedOut, p.messages = command, ctx.Err() != nil, messages.String()
 	})
-	if runtime.GOOS != "darwin" {
-		p.peak <<= 10
-	}
 	return p
 }
 
@@ -68,7 +62,18 @@ func (p process) String() string {
 	return span(p.wall)
 }
 
-func (p process) memory() string { return fmt.Sprint(p.peak>>20, " MB") }
+// memory is the peak resident size of one more run, by GNU time. The figure that
+// Linux reports for a child of this process would include this process's own.
+func (p process) memory() string {
+	var messages strings.Builder
+	run := exec.Command("time", append([]string{"-f", "%M"}, p.command...)...)
+	run.Stderr = &messages
+	if run.Run() != nil {
+		return "needs GNU time"
+	}
+	words := strings.Fields(messages.String())
+	return fmt.Sprint(must(strconv.Atoi(words[len(words)-1]))>>10, " MB")
+}
 
 func span(d time.Duration) string {
 	if d < time.Second {

@@ -1,5 +1,3 @@
-//go:build unix
-
 package main
 
 import (
@@ -92,11 +90,14 @@ func (w owlWriter) axiom(a dl.Axiom) string {
 	names := map[dl.AxiomKind]string{
 		dl.SubClass: "SubClassOf", dl.EquivalentClasses: "EquivalentClasses", dl.DisjointClasses: "DisjointClasses",
 		dl.SubRole: "SubObjectPropertyOf", dl.InverseRoles: "InverseObjectProperties", dl.Transitive: "TransitiveObjectProperty",
+		dl.Functional: "FunctionalObjectProperty", dl.InverseFunctional: "InverseFunctionalObjectProperty", dl.Symmetric: "SymmetricObjectProperty", dl.Reflexive: "ReflexiveObjectProperty",
 		dl.Domain: "ObjectPropertyDomain", dl.Range: "ObjectPropertyRange",
 	}
 	switch name := names[a.Kind]; {
-	case name == "" || a.Kind == dl.SubRole && len(a.Args) > 2:
+	case name == "":
 		panic(fmt.Sprint("no OWL/XML for an axiom of kind ", a.Kind))
+	case a.Kind == dl.SubRole && len(a.Args) > 2:
+		return element(name, element("ObjectPropertyChain", each(a.Args[:len(a.Args)-1], w.role)...), w.role(a.Args[len(a.Args)-1]))
 	case a.Kind == dl.Domain || a.Kind == dl.Range:
 		return element(name, w.role(a.Args[0]), w.class(a.Args[1]))
 	case a.Kind <= dl.DisjointClasses:
