@@ -134,6 +134,22 @@ func appendNumber(b []byte, x float64) []byte {
 }
 
 func (p *Printer) name(t dl.Term) string {
+	if p.naming == fullNames {
+		return p.identifier(t)
+	}
+	spellings := p.resolver.spellings[p.naming]()
+	if int(t) >= len(spellings) {
+		return p.spell(t)
+	}
+	known := spellings[t].Load()
+	if known == nil {
+		known = new(p.spell(t))
+		spellings[t].Store(known)
+	}
+	return *known
+}
+
+func (p *Printer) spell(t dl.Term) string {
 	if p.naming == Labels {
 		if label := p.resolver.o.Labels[t]; p.resolver.isShared(label) {
 			return quoteName(label) + " (" + p.identifier(t) + ")"
@@ -157,10 +173,13 @@ func (p *Printer) identifier(t dl.Term) string {
 	return p.iri(terms.Text(t))
 }
 
+// manyNamesakes are not worth going through for the chance that all but one are unused.
+const manyNamesakes = 4
+
 func (p *Printer) hasOwnLocalName(t dl.Term) bool {
 	r, local := p.resolver, normalize(p.notation.Terms.LocalName(t))
 	uses := r.ready().of(t)
-	if uses == 0 && !r.isEntity(t) || uses&asDatatype != 0 || strings.Contains(local, ":") {
+	if uses == 0 && !r.isEntity(t) || uses&asDatatype != 0 || strings.Contains(local, ":") || len(r.locals.others[local]) > manyNamesakes {
 		return false
 	}
 	var buffer [4]dl.Term

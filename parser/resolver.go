@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bko/bko/bko"
 	"github.com/bko/bko/dl"
@@ -27,6 +28,8 @@ type Resolver struct {
 	locals  nameIndex
 	labels  nameIndex
 	indexed struct{ terms, labels int }
+	// spellings remember, by [Naming] and term, what printers have written.
+	spellings [fullNames]func() []atomic.Pointer[string]
 }
 
 // A nameIndex maps a text to its terms. Most texts have one.
@@ -55,12 +58,25 @@ func newNameIndex(size int) nameIndex {
 }
 
 // NewResolver returns a resolver for o.
-func NewResolver(o *bko.Ontology) *Resolver { return &Resolver{o: o, census: census{o: o}} }
+func NewResolver(o *bko.Ontology) *Resolver {
+	r := &Resolver{o: o, census: census{o: o}}
+	r.forgetSpellings()
+	return r
+}
+
+func (r *Resolver) forgetSpellings() {
+	for naming := range r.spellings {
+		r.spellings[naming] = sync.OnceValue(func() []atomic.Pointer[string] {
+			return make([]atomic.Pointer[string], r.o.Terms.Len())
+		})
+	}
+}
 
 // Update takes in the names and statements that were appended to the ontology
 // since the resolver was last used. After any other change, make a new resolver.
 func (r *Resolver) Update() {
 	r.once.Do(func() {})
+	r.forgetSpellings()
 	r.index()
 }
 

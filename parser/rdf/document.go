@@ -1,6 +1,9 @@
 package rdf
 
-import "github.com/bko/bko/dl"
+import (
+	"github.com/bko/bko/dl"
+	"github.com/bko/bko/internal/grow"
+)
 
 // A Document is one file's way into a [Store]. Its blank nodes are its own.
 type Document struct {
@@ -42,7 +45,7 @@ func (s *Store) DocumentOf(blank Node) int { return int(s.nodes[blank].qualifier
 
 // Add adds a triple.
 func (d *Document) Add(subject, predicate, object Node, line int) {
-	d.Triples = appendDoubling(d.Triples, Triple{subject, predicate, object, int32(line)})
+	d.Triples = grow.Append(d.Triples, Triple{subject, predicate, object, int32(line)})
 }
 
 // Syntax interns a name of the RDF namespace, such as "type".

@@ -8,6 +8,8 @@ package rdf
 import (
 	"hash/maphash"
 	"strings"
+
+	"github.com/bko/bko/internal/grow"
 )
 
 // A Node is an IRI, a blank node or a literal. Nodes of one [Store] are the
@@ -154,16 +156,8 @@ func (s *Store) grow() {
 }
 
 func (s *Store) add(n node) Node {
-	s.nodes = appendDoubling(s.nodes, n)
+	s.nodes = grow.Append(s.nodes, n)
 	return Node(len(s.nodes) - 1)
-}
-
-// appendDoubling copies a long slice less often than append does.
-func appendDoubling[T node | Triple](items []T, item T) []T {
-	if len(items) == cap(items) {
-		items = append(make([]T, 0, 2*len(items)), items...)
-	}
-	return append(items, item)
 }
 
 // keep copies text into the current chunk.

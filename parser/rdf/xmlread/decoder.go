@@ -1,14 +1,15 @@
 // Package xmlread reads XML the way ontology editors write it.
 //
-// To encoding/xml it adds the entities that a DOCTYPE declares, character sets
-// other than UTF-8, errors that name a file and line, and limits on nesting and
-// on entity expansion. External entities are never fetched.
+// It has the entities that a DOCTYPE declares, character sets other than UTF-8,
+// errors that name a file and line, and limits on nesting and on entity
+// expansion. External entities are never fetched. It does without encoding/xml,
+// which takes longer to read an ontology than all the reasoning on it.
 package xmlread
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -78,15 +79,18 @@ func (t *Token) Attribute(space, local string) (string, bool) {
 
 // A Decoder reads the tokens of one document.
 type Decoder struct {
-	xml    *xml.Decoder
-	source *source
-	file   string
-	token  Token
+	scanner  scanner
+	entities entities
+	names    map[string]Name
+	file     string
+	token    Token
+	// isEmpty says that the latest Start has its End still to come.
+	isEmpty bool
 
-	open     []element
-	spaces   map[string]string
-	shadowed []Namespace // what the declarations of the open elements hide
-	rooted   bool
+	open             []element
+	spaces           map[string]string
+	shadowed         []Namespace // what the declarations of the open elements hide
+	rooted, declared bool
 }
 
 type element struct {
@@ -96,11 +100,10 @@ type element struct {
 
 // NewDecoder returns a decoder whose errors name file.
 func NewDecoder(ctx context.Context, r io.Reader, file string) *Decoder {
-	s := newSource(ctx, r)
-	d := &Decoder{xml: xml.NewDecoder(s), source: s, file: file, spaces: map[string]string{"xml": XMLNamespace}}
-	d.xml.CharsetReader = s.switchCharset
-	d.xml.Entity = s.entities
-	return d
+	return &Decoder{
+		scanner: scanner{ctx: ctx, reader: r, line: 1}, entities: newEntities(), names: map[string]Name{},
+		file: file, spaces: map[string]string{"xml": XMLNamespace},
+	}
 }
 
 // Errorf returns a [*bko.Error] at the line of the latest token.
@@ -111,37 +114,63 @@ func (d *Decoder) Errorf(format string, args ...any) error {
 // Next returns the next token within the root element, which is valid until
 // the following call. At the end of a well-formed document it returns io.EOF.
 func (d *Decoder) Next() (*Token, error) {
-	t := &d.token
+	if d.isEmpty {
+		d.isEmpty = false
+		return &d.token, d.end(d.open[len(d.open)-1].name)
+	}
 	for {
-		t.Line, _ = d.xml.InputPos()
-		raw, err := d.xml.RawToken()
+		d.token.Line = d.scanner.line
+		piece, err := d.scanner.next()
 		if err != nil {
+			d.token.Line = d.scanner.line
 			return nil, d.explain(err)
 		}
-		switch raw := raw.(type) {
-		case xml.StartElement:
-			return t, d.start(raw)
-		case xml.EndElement:
-			return t, d.end(raw)
-		case xml.CharData:
-			t.Kind, t.Text = Text, raw
-			if len(d.open) == 0 && len(bytes.Trim(raw, " \t\r\n\uFEFF")) > 0 {
-				return nil, d.Errorf("this is not XML: there is text outside the root element")
-			}
-		case xml.Comment:
-			t.Kind, t.Text = Comment, raw
-		case xml.ProcInst:
-			t.Kind, t.Name, t.Text = Instruction, Name{Local: raw.Target}, raw.Inst
-		case xml.Directive:
-			if err := d.source.declareEntities(string(raw)); err != nil {
-				return nil, d.Errorf("%v", err)
-			}
-			continue
+		d.entities.budget += ExpansionPerByte * len(piece)
+		if err := d.read(piece); err != nil {
+			return nil, d.explain(err)
 		}
-		if len(d.open) > 0 {
-			return t, nil
+		if len(d.open) > 0 || d.token.Kind == End {
+			return &d.token, nil
 		}
 	}
+}
+
+// read makes a piece the current token.
+func (d *Decoder) read(piece []byte) (err error) {
+	t := &d.token
+	within := func(start, end string) []byte { return withPlainLineEnds(piece[len(start) : len(piece)-len(end)]) }
+	switch {
+	case piece[0] != '<':
+		if len(d.open) == 0 && len(bytes.Trim(piece, " \t\r\n\uFEFF")) > 0 {
+			return errors.New("this is not XML: there is text outside the root element")
+		}
+		t.Kind = Text
+		t.Text, err = d.entities.unescape(piece)
+	case piece[1] == '/':
+		name, rest, err := d.name(piece[2 : len(piece)-1])
+		if err != nil || len(rest) > 0 {
+			return cmp.Or(err, malformed("expected > after </%s", name))
+		}
+		return d.end(name)
+	case piece[1] == '?':
+		t.Kind = Instruction
+		if t.Name, t.Text, err = d.name(within("<?", "?>")); err == nil && t.Name.Local == "xml" && !d.declared {
+			d.declared = true
+			return d.scanner.honourEncoding(t.Text)
+		}
+	case piece[1] != '!':
+		return d.start(piece[1 : len(piece)-1])
+	case bytes.HasPrefix(piece, []byte(commentStart)):
+		t.Kind, t.Text = Comment, within(commentStart, commentEnd)
+	case bytes.HasPrefix(piece, []byte(dataStart)) && len(d.open) > 0:
+		t.Kind, t.Text = Text, within(dataStart, dataEnd)
+	case d.rooted:
+		return malformed("%.20q cannot stand here", piece)
+	default:
+		_, declarations := doctype(piece)
+		return d.entities.declare(string(declarations))
+	}
+	return err
 }
 
 // Content reads to the end of the element that has just started, and returns all the text in it.
@@ -159,26 +188,32 @@ func (d *Decoder) Content() (string, error) {
 	return text.String(), nil
 }
 
-func (d *Decoder) start(raw xml.StartElement) (err error) {
-	switch {
+func (d *Decoder) start(tag []byte) (err error) {
+	t := &d.token
+	tag, d.isEmpty = bytes.CutSuffix(tag, []byte("/"))
+	switch t.Name, tag, err = d.name(tag); {
+	case err != nil:
+		return err
 	case len(d.open) == MaxDepth:
 		return d.Errorf("elements are nested more than %d deep", MaxDepth)
 	case len(d.open) == 0 && d.rooted:
-		return d.Errorf("<%s> is a second root element; an XML file has only one", raw.Name.Local)
+		return d.Errorf("<%s> is a second root element; an XML file has only one", t.Name)
 	}
 	d.rooted = true
-	t := &d.token
 	t.Kind, t.Attributes, t.Namespaces = Start, t.Attributes[:0], t.Namespaces[:0]
-	for _, a := range raw.Attr {
-		switch {
-		case len(a.Value) > rdf.MaxNamespace && (strings.HasPrefix(a.Name.Space, "xml") || a.Name.Local == "xmlns"):
+	for len(tag) > 0 {
+		var a Attribute
+		switch a, tag, err = d.attribute(tag); {
+		case err != nil:
+			return err
+		case len(a.Value) > rdf.MaxNamespace && (strings.HasPrefix(a.Prefix, "xml") || a.Local == "xmlns"):
 			return d.Errorf("a namespace or a base may be at most %d bytes long", rdf.MaxNamespace)
-		case a.Name.Space == "xmlns":
-			t.Namespaces = append(t.Namespaces, Namespace{a.Name.Local, a.Value})
-		case a.Name.Space == "" && a.Name.Local == "xmlns":
+		case a.Prefix == "xmlns":
+			t.Namespaces = append(t.Namespaces, Namespace{a.Local, a.Value})
+		case a.Prefix == "" && a.Local == "xmlns":
 			t.Namespaces = append(t.Namespaces, Namespace{"", a.Value})
 		default:
-			t.Attributes = append(t.Attributes, Attribute{Name{Prefix: a.Name.Space, Local: a.Name.Local}, a.Value})
+			t.Attributes = append(t.Attributes, a)
 		}
 	}
 	shadowed := len(d.shadowed)
@@ -186,7 +221,6 @@ func (d *Decoder) start(raw xml.StartElement) (err error) {
 		d.shadowed = append(d.shadowed, Namespace{n.Prefix, d.spaces[n.Prefix]})
 		d.spaces[n.Prefix] = n.IRI
 	}
-	t.Name = Name{Prefix: raw.Name.Space, Local: raw.Name.Local}
 	err = d.resolve(&t.Name)
 	for i := 0; i < len(t.Attributes) && err == nil; i++ {
 		if name := &t.Attributes[i].Name; name.Prefix != "" {
@@ -204,8 +238,7 @@ func (d *Decoder) resolve(name *Name) error {
 	return nil
 }
 
-func (d *Decoder) end(raw xml.EndElement) error {
-	name := Name{Prefix: raw.Name.Space, Local: raw.Name.Local}
+func (d *Decoder) end(name Name) error {
 	if len(d.open) == 0 {
 		return d.Errorf("</%s> closes nothing", name)
 	}
@@ -221,13 +254,11 @@ func (d *Decoder) end(raw xml.EndElement) error {
 	return nil
 }
 
-// explain puts an error of encoding/xml into the user's terms.
+// explain gives an error its place.
 func (d *Decoder) explain(err error) error {
-	d.token.Line, _ = d.xml.InputPos()
-	var syntax *xml.SyntaxError
-	switch {
-	case d.source.ctx.Err() != nil:
-		return d.source.ctx.Err()
+	switch _, isPlaced := errors.AsType[*bko.Error](err); {
+	case isPlaced || errors.Is(err, d.scanner.ctx.Err()):
+		return err
 	case errors.Is(err, io.EOF) && len(d.open) > 0:
 		e := d.open[len(d.open)-1]
 		return d.Errorf("the file ends before <%s> of line %d is closed", e.name, e.line)
@@ -235,22 +266,6 @@ func (d *Decoder) explain(err error) error {
 		return d.Errorf("this is not XML: there is no root element")
 	case errors.Is(err, io.EOF):
 		return io.EOF
-	case errors.As(err, &syntax):
-		return d.Errorf("malformed XML: %s%s", syntax.Msg, advice(syntax.Msg))
 	}
-	return d.Errorf("%s", strings.TrimPrefix(err.Error(), "xml: "))
-}
-
-func advice(problem string) string {
-	switch {
-	case strings.HasPrefix(problem, "invalid character entity"):
-		return "; write & as &amp;, or declare the entity in the DOCTYPE (external entities are not read)"
-	case strings.HasPrefix(problem, "invalid UTF-8"):
-		return "; save the file as UTF-8, or name its encoding in <?xml ...?>"
-	case strings.HasPrefix(problem, "unquoted or missing attribute value"):
-		return "; values need straight quotes, not curly ones"
-	case strings.HasPrefix(problem, "invalid XML name") && strings.Contains(problem, "\u00A0"):
-		return "; replace the non-breaking space with an ordinary one"
-	}
-	return ""
+	return d.Errorf("%v", err)
 }

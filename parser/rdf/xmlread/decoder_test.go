@@ -1,6 +1,7 @@
 package xmlread
 
 import (
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -98,6 +99,47 @@ func FuzzDecoder(f *testing.F) {
 		var placed *bko.Error
 		if _, err := outline(t, text); err != nil && (!errors.As(err, &placed) || placed.Line == 0) {
 			t.Errorf("the error has no line: %v", err)
+		} else if want, ok := standardText(text); err == nil && ok {
+			if got := textOf(t, text); got != want {
+				t.Errorf("the text is %q, but encoding/xml reads %q", got, want)
+			}
 		}
 	})
+}
+
+// standardText is all the text within the root element, if encoding/xml can read the document.
+func standardText(document string) (text string, ok bool) {
+	for d, depth := xml.NewDecoder(strings.NewReader(document)), 0; ; {
+		token, err := d.Token()
+		if err != nil {
+			return text, errors.Is(err, io.EOF)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			depth++
+		case xml.EndElement:
+			depth--
+		case xml.CharData:
+			if depth > 0 {
+				text += string(token)
+			}
+		}
+	}
+}
+
+func textOf(t *testing.T, document string) string {
+	d := NewDecoder(t.Context(), strings.NewReader(document), "f")
+	_, _ = d.Next() // the caller has read it without error
+	text, _ := d.Content()
+	return text
+}
+
+func TestPiecesMayCrossReads(t *testing.T) {
+	const piece = "<b k='>&lt;'>é&#xE9;\r\n<![CDATA[<&]]><!-- > --><?p ?></b>"
+	for shift := range len(piece) {
+		document := "<a>" + strings.Repeat("x", chunk-shift) + strings.Repeat(piece, 3) + "</a>"
+		if want, _ := standardText(document); textOf(t, document) != want {
+			t.Errorf("the text differs with a shift of %d", shift)
+		}
+	}
 }

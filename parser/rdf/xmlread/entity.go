@@ -1,9 +1,12 @@
 package xmlread
 
 import (
+	"bytes"
 	"fmt"
 	"html"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Limits on entities. All the references in a document together may expand to
@@ -16,15 +19,71 @@ const (
 	maxEntityName = 1024
 )
 
-func (s *source) charge(size int) error {
-	if s.budget -= size; s.budget < 0 {
+// entities holds what a document's references stand for.
+type entities struct {
+	texts   map[string]string
+	budget  int // bytes that they may still expand to
+	scratch []byte
+}
+
+func newEntities() entities {
+	return entities{texts: map[string]string{"lt": "<", "gt": ">", "amp": "&", "apos": "'", "quot": `"`}, budget: MaxExpansion}
+}
+
+// unescape replaces the references in a text. The result is valid until the next call.
+func (e *entities) unescape(text []byte) ([]byte, error) {
+	if text = withPlainLineEnds(text); bytes.IndexByte(text, '&') < 0 {
+		return text, nil
+	}
+	for e.scratch = e.scratch[:0]; ; {
+		before, after, found := bytes.Cut(text, []byte("&"))
+		if e.scratch = append(e.scratch, before...); !found {
+			return e.scratch, nil
+		}
+		name, _, closed := bytes.Cut(after[:min(len(after), maxEntityName+1)], []byte(";"))
+		replacement, known := e.texts[string(name)]
+		if r, ok := numbered(name); ok && closed {
+			e.scratch = utf8.AppendRune(e.scratch, r)
+		} else if !known || !closed {
+			return nil, malformed("invalid entity &%.20s; write & as &amp;, or declare the entity in the DOCTYPE (external entities are not read)", name)
+		}
+		if err := e.charge(len(replacement)); err != nil {
+			return nil, err
+		}
+		e.scratch, text = append(e.scratch, replacement...), after[len(name)+1:]
+	}
+}
+
+// numbered reads a reference such as #233 or #xE9.
+func numbered(name []byte) (rune, bool) {
+	digits, isNumber := bytes.CutPrefix(name, []byte("#"))
+	if !isNumber {
+		return 0, false
+	}
+	base := 10
+	if hex, ok := bytes.CutPrefix(digits, []byte("x")); ok {
+		digits, base = hex, 16
+	}
+	code, err := strconv.ParseUint(string(digits), base, 21)
+	return rune(code), err == nil && isCharacter(rune(code))
+}
+
+func withPlainLineEnds(text []byte) []byte {
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+}
+
+func (e *entities) charge(size int) error {
+	if e.budget -= size; e.budget < 0 {
 		return fmt.Errorf("entities expand to more than %d MB beyond %d times the size of the file", MaxExpansion>>20, ExpansionPerByte)
 	}
 	return nil
 }
 
-// declareEntities takes the general entities from the text of a DOCTYPE.
-func (s *source) declareEntities(doctype string) error {
+// declare takes the general entities from the text of a DOCTYPE.
+func (e *entities) declare(doctype string) error {
 	var names []string
 	written := map[string]string{}
 	for _, declaration := range strings.Split(doctype, "<!ENTITY")[1:] {
@@ -47,7 +106,7 @@ func (s *source) declareEntities(doctype string) error {
 		}
 	}
 	for _, name := range names {
-		if err := s.expand(name, written, 0); err != nil {
+		if err := e.expand(name, written, 0); err != nil {
 			return err
 		}
 	}
@@ -55,8 +114,8 @@ func (s *source) declareEntities(doctype string) error {
 }
 
 // expand works out the text of an entity, which may refer to others.
-func (s *source) expand(name string, written map[string]string, depth int) error {
-	if _, done := s.entities[name]; done {
+func (e *entities) expand(name string, written map[string]string, depth int) error {
+	if _, done := e.texts[name]; done {
 		return nil
 	}
 	if depth > MaxEntityDepth {
@@ -71,14 +130,14 @@ func (s *source) expand(name string, written map[string]string, depth int) error
 			text.WriteString(html.UnescapeString("&" + piece))
 			continue
 		}
-		if err := s.expand(reference, written, depth+1); err != nil {
+		if err := e.expand(reference, written, depth+1); err != nil {
 			return err
 		}
-		if err := s.charge(len(s.entities[reference])); err != nil {
+		if err := e.charge(len(e.texts[reference])); err != nil {
 			return err
 		}
-		text.WriteString(s.entities[reference] + rest)
+		text.WriteString(e.texts[reference] + rest)
 	}
-	s.entities[name] = text.String()
+	e.texts[name] = text.String()
 	return nil
 }
