@@ -187,6 +187,7 @@ func (m *Model) saturatorRule(ref Ref, rule *Rule) saturator.Rule {
 
 func (m *Model) addFacts() {
 	s, terms := m.saturator, m.ontology.Terms
+	s.Facts().Reserve(len(m.entities) + len(m.ontology.Rules)*9/8)
 	for t, entity := range m.entities {
 		if entity&Individual != 0 && terms.Kind(dl.Term(t)) != dl.Variable {
 			s.Introduce(dl.Term(t))

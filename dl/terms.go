@@ -14,6 +14,8 @@ type Terms struct {
 	parent  *Terms
 	first   Term // the term of entries[0]
 	entries []entry
+	// kinds repeats those of the entries, closely enough to stay in the cache.
+	kinds   []Kind
 	byText  [Literal + 1]map[string]Term
 	byShape map[string]Term
 }
@@ -27,7 +29,7 @@ type entry struct {
 
 // NewTerms returns a table that holds only the predeclared terms.
 func NewTerms() *Terms {
-	ts := &Terms{entries: make([]entry, 1, 64)}
+	ts := &Terms{entries: make([]entry, 1, 64), kinds: make([]Kind, 1, 64)}
 	ts.IRI(OWL + "Thing")
 	ts.IRI(OWL + "Nothing")
 	for _, text := range [firstFreeTerm - In]string{"in", "=", "sameAs", "subClassOf", "<", "<=", ">", ">=", "==", "!="} {
@@ -46,7 +48,12 @@ func (ts *Terms) Fork() *Terms {
 func (ts *Terms) Len() int { return int(ts.first) + len(ts.entries) }
 
 // Kind returns what t is.
-func (ts *Terms) Kind(t Term) Kind { return ts.entry(t).kind }
+func (ts *Terms) Kind(t Term) Kind {
+	for t < ts.first {
+		ts = ts.parent
+	}
+	return ts.kinds[t-ts.first]
+}
 
 // Text returns the IRI, word, variable name or lexical form of t.
 func (ts *Terms) Text(t Term) string { return ts.entry(t).text }
@@ -198,7 +205,7 @@ func (ts *Terms) index(key string, e entry) Term {
 }
 
 func (ts *Terms) add(e entry) Term {
-	ts.entries = grow.Append(ts.entries, e)
+	ts.entries, ts.kinds = grow.Append(ts.entries, e), grow.Append(ts.kinds, e.kind)
 	return Term(ts.Len() - 1)
 }
 

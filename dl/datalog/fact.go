@@ -2,6 +2,7 @@ package datalog
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/bko/bko/dl"
 	"github.com/bko/bko/internal/grow"
@@ -43,6 +44,11 @@ func (p *Program) State(a dl.Atom, w Warrant) Fact {
 		p.OnEnd(func() { p.facts[f].support = previous })
 	}
 	return f
+}
+
+// Reserve makes room for so many more stated facts.
+func (p *Program) Reserve(facts int) {
+	p.facts, p.supports = slices.Grow(p.facts, facts), slices.Grow(p.supports, facts)
 }
 
 // Record adds a fact that the caller derived and that no rule needs to see. It

@@ -31,9 +31,7 @@ func (p *Program) relation(a dl.Atom) *relation {
 	key := predicateOf(a)
 	r := p.relations.get(key)
 	if r == nil {
-		// Nearly every term has memberships, but few have any one role.
-		isDense := key == pair(dl.In)
-		r = &relation{bySubject: index[row]{isDense: isDense}, byObject: index[list]{isDense: isDense}}
+		r = &relation{}
 		*p.relations.at(key) = r
 	}
 	return r
@@ -95,11 +93,12 @@ func (l *list) pop(next Fact) {
 	l.size--
 }
 
-// An index has an entry for each term.
+// An index has an entry for each term. Few terms have any one role, so it starts
+// as a hash table. Once that would be as large, an array keeps neighbours together.
 type index[T any] struct {
-	isDense bool
-	dense   []T
-	sparse  table[T]
+	dense    []T
+	sparse   table[T] // of the terms past the dense ones
+	greatest dl.Term
 }
 
 func (x *index[T]) get(t dl.Term) T {
@@ -110,11 +109,18 @@ func (x *index[T]) get(t dl.Term) T {
 }
 
 func (x *index[T]) at(t dl.Term) *T {
-	if !x.isDense {
+	if int(t) < len(x.dense) {
+		return &x.dense[t]
+	}
+	if x.greatest = max(x.greatest, t); int(x.greatest) >= 2*len(x.dense)+4*len(x.sparse.slots) {
 		return x.sparse.at(pair(t))
 	}
-	if missing := int(t) + 1 - len(x.dense); missing > 0 {
-		x.dense = grow.Extend(x.dense, missing)
+	x.dense = grow.Extend(x.dense, int(x.greatest)+1-len(x.dense))
+	for _, s := range x.sparse.slots {
+		if s.key != 0 {
+			x.dense[s.key-1] = s.value
+		}
 	}
+	x.sparse = table[T]{}
 	return &x.dense[t]
 }
