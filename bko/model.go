@@ -19,7 +19,7 @@ import (
 // Rough sizes, for turning a memory limit into a limit on grounding.
 const (
 	defaultMemory    = 4 << 30
-	bytesPerFact     = 128
+	bytesPerFact     = 200
 	bytesPerInstance = 96
 )
 

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/bko/bko/bko"
 	"github.com/bko/bko/internal/oracle"
 	"github.com/bko/bko/internal/workload"
 	"github.com/bko/bko/reasoner"
@@ -143,6 +144,18 @@ func TestOneModelAnswersManyGoroutines(t *testing.T) {
 	for i := range got {
 		if want := answer(i); len(want) != 3 || !slices.Equal(got[i], want) {
 			t.Errorf("%v at once, but %v alone", got[i], want)
+		}
+	}
+}
+
+func TestGroundingIsBounded(t *testing.T) {
+	var individuals strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&individuals, "\na%d in A", i)
+	}
+	for _, rule := range []string{"P(?x r ?y | ?x in A, ?y in A) = 0.5", "P(?x in B | ?x in A, ?y in A, ?z in A, ?w in A) = 0.5"} {
+		if _, err := reasoner.Parse(t.Context(), "model.bko", rule+individuals.String(), reasoner.Options{Memory: 8 << 20}); !errors.Is(err, bko.ErrTooLarge) {
+			t.Errorf("%s: %v", rule, err)
 		}
 	}
 }

@@ -19,6 +19,10 @@ import (
 // ErrTooManyFacts is the error of a program that outgrew its limit.
 var ErrTooManyFacts = errors.New("too many statements follow from the model")
 
+// matchesPerFact times the limit on facts bounds the matches of doubtful rules in
+// one run. Each is a chance of its own, so far more could never be weighed.
+const matchesPerFact = 8
+
 // A Program is not safe for use by several goroutines.
 type Program struct {
 	facts     []fact // facts[0] is unused
@@ -39,6 +43,7 @@ type Program struct {
 
 	ctx      context.Context
 	maxFacts int
+	doubts   int // matches of doubtful rules since the last run
 	steps    uint
 	err      error
 }
@@ -76,6 +81,7 @@ func (p *Program) Run() error {
 		}
 		p.trigger(p.facts[f].Atom, f, nil, p.fire)
 	}
+	p.doubts = 0
 	return p.err
 }
 
@@ -111,6 +117,9 @@ func (p *Program) fire(m *Match) {
 		m.Rule.Action(m)
 		return
 	}
+	if m.Rule.Doubtful {
+		p.doubts++
+	}
 	p.conclude(m.Head(), !m.Rule.Doubtful && p.AllCertain(m.Facts))
 }
 
@@ -129,7 +138,7 @@ func (p *Program) conclude(a dl.Atom, certain bool) Fact {
 func (p *Program) proceed() bool {
 	if p.steps++; p.steps%4096 == 0 && p.err == nil {
 		p.err = p.ctx.Err()
-		if len(p.facts) > p.maxFacts {
+		if len(p.facts) > p.maxFacts || p.doubts/matchesPerFact > p.maxFacts {
 			p.err = ErrTooManyFacts
 		}
 	}

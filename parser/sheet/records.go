@@ -43,22 +43,27 @@ type records struct {
 func newRecords(r io.Reader) records {
 	scanner := bufio.NewScanner(r)
 	scanner.Buffer(make([]byte, 64<<10), MaxRecordBytes)
-	scanner.Split(splitLines)
+	scanner.Split(new(lineSplitter).split)
 	return records{rest: scanner}
 }
 
-// splitLines splits at LF, CRLF or CR.
-func splitLines(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexAny(data, "\r\n")
-	switch {
-	case end < 0 && atEOF && len(data) > 0:
-		return len(data), data, nil
-	case end < 0, data[end] == '\r' && end+1 == len(data) && !atEOF:
+// A lineSplitter splits at LF, CRLF or CR. It remembers how far it has searched, so a long line costs no more than its length.
+type lineSplitter struct{ searched int }
+
+func (s *lineSplitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := len(data)
+	if at := bytes.IndexAny(data[s.searched:], "\r\n"); at >= 0 {
+		end = s.searched + at
+	}
+	s.searched = 0
+	switch rest := data[end:]; {
+	case !atEOF && (len(rest) == 0 || string(rest) == "\r"), len(data) == 0:
+		s.searched = end
 		return 0, nil, nil
-	case bytes.HasPrefix(data[end:], []byte("\r\n")):
+	case bytes.HasPrefix(rest, []byte("\r\n")):
 		return end + 2, data[:end], nil
 	}
-	return end + 1, data[:end], nil
+	return min(end+1, len(data)), data[:end], nil
 }
 
 // readAhead returns the lines in which to look for the header, without using them up.

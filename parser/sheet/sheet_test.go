@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"testing/iotest"
 )
 
 // rows renders the named columns of a table as "line:cell|cell", or the error.
@@ -128,4 +129,12 @@ func FuzzReader(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestARowPastTheLimitIsRefused(t *testing.T) {
+	// In reads this small, searching the row again after each would never end.
+	row := iotest.OneByteReader(strings.NewReader("a,b\n" + strings.Repeat("x", MaxRecordBytes+1)))
+	if _, err := NewReader(row, "t.csv"); err == nil || !strings.Contains(err.Error(), "longer than") {
+		t.Errorf("got %v", err)
+	}
 }
