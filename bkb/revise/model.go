@@ -87,7 +87,7 @@ func (m *model) reduce() bool {
 
 // lower returns the tables of a part, or [lower.ErrTooLarge].
 func (r *ranker) lower(p *program.Program) (*lower.Model, error) {
-	return lower.Lower(r.ctx, p, lower.Options{Tabulate: r.methods.tabulate, Entries: min(1<<20, r.bytes/64)})
+	return lower.Lower(r.ctx, p, lower.Within(r.bytes, r.methods.tabulate))
 }
 
 // smallCycle is the number of atoms up to which a cycle can be expected to fit a table.

@@ -153,7 +153,7 @@ func (w *worker) planFor(m method, p *program.Program) (*plan, error) {
 }
 
 func (w *worker) newPlan(m method, p *program.Program) (*plan, error) {
-	options := lower.Options{Tabulate: w.limits.tabulate, Entries: min(1<<20, w.limits.bytes/64)}
+	options := lower.Within(w.limits.bytes, w.limits.tabulate)
 	if m == byLargeTables {
 		options.Tabulate = min(w.limits.tabulateAtEnd, options.Entries)
 	}

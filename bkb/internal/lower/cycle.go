@@ -38,6 +38,14 @@ type coin struct {
 // addCycle adds variables that depend on each other. Often no atom of theirs
 // depends on itself, and then plain tables are right.
 func (l *lowerer) addCycle(members []int32) error {
+	rules := 0
+	for _, v := range members {
+		from, to := l.p.RuleRange(l.p.Variables[v].First, l.p.Variables[v].First+l.p.Variables[v].Atoms)
+		rules += int(to - from)
+	}
+	if rules > l.options.CycleRules {
+		return ErrTooLarge
+	}
 	if l.recursion.Of == nil {
 		l.recursion = l.p.Recursion()
 	}

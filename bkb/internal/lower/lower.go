@@ -26,10 +26,18 @@ type Options struct {
 	Tabulate float64
 	// Entries is the most that a table made from rules may have. All together may have some times more.
 	Entries float64
+	// CycleRules is the most rules that one cycle may have.
+	CycleRules int
 }
 
-// ErrTooLarge reports a variable whose rules combine in too many ways.
-var ErrTooLarge = errors.New("a variable has too many rules that share its draw")
+// Within returns the options that suit so many bytes of memory.
+func Within(bytes, tabulate float64) Options {
+	const bytesPerEntry, bytesPerCycleRule = 64, 8 << 10
+	return Options{tabulate, min(1<<20, bytes/bytesPerEntry), int(max(bytes/bytesPerCycleRule, 1000))}
+}
+
+// ErrTooLarge reports a variable whose rules combine in too many ways, or a cycle with too many.
+var ErrTooLarge = errors.New("too many rules share a draw or a cycle")
 
 // Lower returns the factors of a part that has no constant targets, [ErrTooLarge], or the context's error.
 func Lower(ctx context.Context, p *program.Program, options Options) (*Model, error) {
