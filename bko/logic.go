@@ -158,6 +158,8 @@ func (l *logic) shapeOf(terms *dl.Terms, a, b dl.Atom) [2]dl.Atom {
 	first, second := a.Object, b.Object
 	if a.Subject != b.Subject {
 		first, second = a.Subject, b.Subject
+	} else if first == second {
+		second = a.Subject
 	}
 	s := l.model.saturator
 	unique := !a.IsLink() || !b.IsLink() || terms.Kind(first) == dl.Variable || terms.Kind(second) == dl.Variable ||

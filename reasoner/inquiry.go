@@ -123,7 +123,7 @@ func (m *Model) believe(ctx context.Context, piece *bko.Distilled, more ...bkb.I
 		want(i)
 	}
 	b.Result, err = m.engine.Beliefs(ctx, kb, query, m.updateOptions())
-	return b, m.nameTooLarge(err, piece)
+	return b, m.inUsersTerms(err, piece)
 }
 
 // weighEvidence is believe for a piece of the inquiry.

@@ -216,15 +216,19 @@ func minimal[T any](items []T, fails func([]T) bool) []T {
 	}
 }
 
-// nameTooLarge adds to a refusal of exact inference which part of the model it is about.
-func (m *Model) nameTooLarge(err error, piece *bko.Distilled) error {
+// inUsersTerms has an engine's refusal say which part of the model it is about.
+func (m *Model) inUsersTerms(err error, piece *bko.Distilled) error {
+	describe := func(v bkb.Variable) string {
+		names := m.namesIn(piece.Terms)
+		return m.compiled.Describe(piece, piece.BKB.INode(v, 0), names.notation(names.short))
+	}
+	if circular, ok := errors.AsType[*bkb.ExceptionError](err); ok {
+		circular.Name = describe
+	}
 	tooLarge, ok := errors.AsType[*update.TooLargeError](err)
 	if !ok {
 		return err
 	}
-	names := m.namesIn(piece.Terms)
 	examples := slices.DeleteFunc(slices.Clone(tooLarge.Examples), func(v bkb.Variable) bool { return piece.Meanings[v].Kind > bko.UncertainAxiom })
-	return fmt.Errorf("%w; it is the part with %s", err, listed(examples, func(v bkb.Variable) string {
-		return m.compiled.Describe(piece, piece.BKB.INode(v, 0), names.notation(names.short))
-	}))
+	return fmt.Errorf("%w; it is the part with %s", err, listed(examples, describe))
 }

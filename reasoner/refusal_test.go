@@ -38,6 +38,7 @@ func TestRefusals(t *testing.T) {
 		{"a misspelt class", "a in Mammal", "a in Mammol", noEvidence, `did you mean "Mammal"`, ""},
 		{"a misspelt state", "P(W = sunny) = 0.7", "W", given("W = suny"), "sunny", ""},
 		{"a contradiction", "a in A; a in C; A subClassOf B; a not in B", "a in B", noEvidence, "model.bko:3", "model.bko:2"},
+		{"a circular exception", "P(a in A | unless a in B) = 0.5; P(a in B | a in A) = 0.5", "a in A", noEvidence, "the exception a in B", ""},
 		{"impossible evidence", either, "S", given("E = yes", "S = on", "L = no", "T = no"), "impossible", "S = on"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -77,7 +77,7 @@ func (m *Model) Revise(ctx context.Context, revision Revision) (*Ranking, error)
 		}
 	}
 	if err != nil {
-		return nil, m.nameTooLarge(err, piece)
+		return nil, m.inUsersTerms(err, piece)
 	}
 	b := &beliefs{Result: &update.Result{LogEvidence: found.LogEvidence, LogConsistent: found.LogConsistent, Exact: found.Exact}}
 	if err := q.rebase(ctx, piece, b); err != nil {

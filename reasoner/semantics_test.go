@@ -123,6 +123,11 @@ func TestWrittenNumbersHold(t *testing.T) {
 			want:  answers{"tom in Cat": {0.6, 0.3}, "tom in Dog": {0.3, 0.6}},
 		},
 		{
+			name:  "links that exclude each other through a chain",
+			model: "feeds inverseOf owns; functional feeds; transitive feeds; P(ann feeds bob) = 0.6; P(ann owns bob) = 0.3",
+			want:  answers{"ann feeds bob": {0.6, 0.3}},
+		},
+		{
 			name:  "values of a functional role",
 			model: "functional livesIn; P(bob livesIn paris) = 0.6; P(bob livesIn rome) = 0.3",
 			want:  answers{"bob livesIn paris": {0.6, 0.3}},

@@ -38,12 +38,16 @@ type coin struct {
 // addCycle adds variables that depend on each other. Often no atom of theirs
 // depends on itself, and then plain tables are right.
 func (l *lowerer) addCycle(members []int32) error {
-	rules := 0
+	rows := 0.0
 	for _, v := range members {
 		from, to := l.p.RuleRange(l.p.Variables[v].First, l.p.Variables[v].First+l.p.Variables[v].Atoms)
-		rules += int(to - from)
+		for i := from; i < to; i++ {
+			// A coin's factor has a row for each value of its head and conditions, and helpers take those past five.
+			conditions := len(l.p.Body(&l.p.Rules[i]))
+			rows += float64(int(2)<<min(conditions, 5) + 8*max(conditions-5, 0))
+		}
 	}
-	if rules > l.options.CycleRules {
+	if rows > l.options.CycleRows {
 		return ErrTooLarge
 	}
 	if l.recursion.Of == nil {

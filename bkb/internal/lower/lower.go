@@ -26,14 +26,14 @@ type Options struct {
 	Tabulate float64
 	// Entries is the most that a table made from rules may have. All together may have some times more.
 	Entries float64
-	// CycleRules is the most rules that one cycle may have.
-	CycleRules int
+	// CycleRows is the most rows that the factors of one cycle may have.
+	CycleRows float64
 }
 
 // Within returns the options that suit so many bytes of memory.
 func Within(bytes, tabulate float64) Options {
-	const bytesPerEntry, bytesPerCycleRule = 64, 8 << 10
-	return Options{tabulate, min(1<<20, bytes/bytesPerEntry), int(max(bytes/bytesPerCycleRule, 1000))}
+	const bytesPerEntry, bytesPerRow = 64, 1 << 10
+	return Options{tabulate, min(1<<20, bytes/bytesPerEntry), max(bytes/bytesPerRow, 1e4)}
 }
 
 // ErrTooLarge reports a variable whose rules combine in too many ways, or a cycle with too many.

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bko/bko/bkb"
@@ -272,5 +271,5 @@ func (p *Program) checkStratified(kb *bkb.BKB) error {
 }
 
 func selfExceptionError(kb *bkb.BKB, head, exception bkb.Variable) error {
-	return fmt.Errorf("a rule for %s has the exception %s, which depends on that rule's own conclusion", kb.Name(head), kb.Name(exception))
+	return &bkb.ExceptionError{Head: head, Exception: exception, Name: kb.Name}
 }
