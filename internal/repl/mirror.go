@@ -37,7 +37,7 @@ func (s *session) counterpart(c command, arguments line) *cobra.Command {
 		path = append(path, arguments.words[0].raw)
 	}
 	found, _, _ := s.Commands(s.Output.Results).Find(path) // every mirrored command is there
-	found.InheritedFlags()                 // merges them into its own
+	found.InheritedFlags()                                 // merges them into its own
 	return found
 }
 
