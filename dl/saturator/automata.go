@@ -121,7 +121,7 @@ func (b *imageBuilder) oriented(chain []dl.Term) []dl.Term {
 
 // follow connects two states by a chain of roles.
 func (b *imageBuilder) follow(w Warrant, from dl.Term, chain []dl.Term, to dl.Term) {
-	enclosing := append(b.enclosing, enclosure{b.role, true})
+	enclosing := append(slices.Clip(b.enclosing), enclosure{b.role, true})
 	for i, role := range chain {
 		if i == len(chain)-1 && !b.isComplex(role) {
 			b.step(w, from, role, to)
