@@ -25,6 +25,7 @@ func (a *app) estimateCommand() *cobra.Command {
 		Short: "Turn counts into probabilities, and write them as rules",
 		Long: `Turn counts into probabilities. With -o they are written as rules that any other
 command can load, together with the counts, so that --from can add a later batch.`,
+		Example: "  bko estimate proportion 4 1\n  bko estimate categories examples/events.csv --outcome type --by region -o types.bko",
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return usagef("there is no estimate %q; choose one of proportion, categories, extractions, rules", args[0])

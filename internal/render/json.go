@@ -4,7 +4,10 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
+	"runtime"
+	"slices"
 	"strconv"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/bko/bko/reasoner"
@@ -14,11 +17,16 @@ import (
 // encoding/json would hold in memory and take several times as long over.
 type jsonWriter struct {
 	*bufio.Writer
-	text []byte
+	encoders []answerEncoder // one for each core
 }
 
+// answersAtOnce is how many answers one encoder takes in a turn.
+const answersAtOnce = 8192
+
+type answerEncoder struct{ encoded, text []byte }
+
 func newJSONWriter(w io.Writer) *jsonWriter {
-	return &jsonWriter{Writer: bufio.NewWriterSize(w, bufferSize)}
+	return &jsonWriter{Writer: bufio.NewWriterSize(w, bufferSize), encoders: make([]answerEncoder, runtime.GOMAXPROCS(0))}
 }
 
 // put writes text as it is. An error stays in the buffer until close.
@@ -51,18 +59,34 @@ func appendClosing(b []byte, c reasoner.Circumstances) []byte {
 
 // answers writes elements of a list, each starting with some leading members.
 func (w *jsonWriter) answers(answers []reasoner.Answer, leading []byte, first bool) {
-	for i := range answers {
-		b := w.AvailableBuffer()
-		if i > 0 || !first {
-			b = append(b, ',')
+	for turn := range slices.Chunk(answers, answersAtOnce*len(w.encoders)) {
+		shares := slices.Collect(slices.Chunk(turn, answersAtOnce))
+		var others sync.WaitGroup
+		for i := 1; i < len(shares); i++ {
+			others.Go(func() { w.encoders[i].encode(shares[i], leading) })
 		}
-		w.put(w.appendAnswer(append(append(b, "\n  {"...), leading...), &answers[i]))
+		w.encoders[0].encode(shares[0], leading)
+		others.Wait()
+		for _, encoder := range w.encoders[:len(shares)] {
+			if first {
+				encoder.encoded, first = encoder.encoded[len(","):], false
+			}
+			w.put(encoder.encoded)
+		}
 	}
 }
 
-func (w *jsonWriter) appendAnswer(b []byte, a *reasoner.Answer) []byte {
-	w.text = a.Statement.Append(w.text[:0])
-	b = appendString(append(b, `"statement": `...), w.text)
+func (e *answerEncoder) encode(answers []reasoner.Answer, leading []byte) {
+	own := answerEncoder{e.encoded[:0], e.text} // a copy shares no cache line with the other encoders
+	for i := range answers {
+		own.encoded = own.appendAnswer(append(append(own.encoded, ",\n  {"...), leading...), &answers[i])
+	}
+	*e = own
+}
+
+func (e *answerEncoder) appendAnswer(b []byte, a *reasoner.Answer) []byte {
+	e.text = a.Statement.Append(e.text[:0])
+	b = appendString(append(b, `"statement": `...), e.text)
 	parts := a.Statement.Parts()
 	for _, part := range [...]struct {
 		key    string
