@@ -8,12 +8,6 @@ import (
 	"github.com/bko/bko/dl"
 )
 
-// Question is [Resolver.Question] for a single use. It indexes the ontology
-// anew, so keep a [Resolver] to ask more than once.
-func Question(text string, o *bko.Ontology, terms *dl.Terms) ([]dl.Atom, error) {
-	return NewResolver(o).Question(text, terms)
-}
-
 // Question reads a question, an observation or an assumption as a conjunction
 // of atoms. It interns into terms, a fork of the ontology's, where a name that
 // finds nothing becomes a Word.

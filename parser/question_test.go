@@ -74,7 +74,7 @@ func TestQuestions(t *testing.T) {
 
 func TestPrintedLabels(t *testing.T) {
 	o := mustRead(t, vocabularies)
-	atoms, err := Question("rex in PATO:1", o, o.Terms)
+	atoms, err := NewResolver(o).Question("rex in PATO:1", o.Terms)
 	if got := atomsText(NewResolver(o).Printer(o.Terms, Labels), atoms); err != nil || got != "rex in 'very red'" {
 		t.Errorf("got %s, %v", got, err)
 	}

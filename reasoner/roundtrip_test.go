@@ -15,7 +15,7 @@ import (
 )
 
 func reload(t *testing.T, o *bko.Ontology, path string) (*reasoner.Model, error) {
-	if err := save.File(path, o); err != nil {
+	if err := save.File(t.Context(), path, o); err != nil {
 		return nil, err
 	}
 	return reasoner.Load(t.Context(), []string{path}, reasoner.Options{Exact: true})

@@ -63,7 +63,7 @@ func (a *app) runAlign(ctx context.Context, f *alignFlags, args []string) error 
 			return err
 		}
 		a.progress.stage("writing")
-		if err := a.saveAlignment(f, alignment); err != nil || slices.Contains(f.destinations(), "-") {
+		if err := a.saveAlignment(ctx, f, alignment); err != nil || slices.Contains(f.destinations(), "-") {
 			a.output.Notices(alignment.Notices...)
 			return err
 		}

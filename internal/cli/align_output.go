@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"io"
 	"path/filepath"
 	"slices"
@@ -77,7 +78,7 @@ func reviewWriter(path string) alignmentWriter {
 	return nil
 }
 
-func (a *app) saveAlignment(f *alignFlags, alignment *reasoner.Alignment) error {
+func (a *app) saveAlignment(ctx context.Context, f *alignFlags, alignment *reasoner.Alignment) error {
 	for _, path := range f.destinations() {
 		if err := protectInputs(path, alignment.Inputs); err != nil {
 			return err
@@ -92,7 +93,7 @@ func (a *app) saveAlignment(f *alignFlags, alignment *reasoner.Alignment) error 
 		if path == "-" {
 			err = write(a.output.Results, alignment)
 		} else {
-			err = save.Atomic(path, func(w io.Writer) error { return write(w, alignment) })
+			err = save.Atomic(ctx, path, func(w io.Writer) error { return write(w, alignment) })
 		}
 		if err != nil {
 			return err

@@ -30,7 +30,7 @@ answers about them.`,
 				return err
 			}
 			a.output.Notices(notices...)
-			return a.saveOntology(out, distilled, model.Ontology().Files)
+			return a.saveOntology(ctx, out, distilled, model.Ontology().Files)
 		}),
 	}
 	command.Flags().StringVarP(&out, "output", "o", "-", outputHelp)
@@ -62,7 +62,7 @@ everything. BKB text and BIF refuse what they cannot hold, and say what it is.`,
 			for _, remark := range o.Unused {
 				a.output.Notices(o.Describe(remark) + "; the output does not state it either")
 			}
-			return a.saveOntology(out, o, o.Files)
+			return a.saveOntology(ctx, out, o, o.Files)
 		}),
 	}
 	command.Flags().StringVarP(&out, "output", "o", "", outputHelp)
@@ -77,14 +77,14 @@ func checkOntologyOutput(path string) error {
 }
 
 // saveOntology writes to a file, or for "-" as the result.
-func (a *app) saveOntology(path string, o *bko.Ontology, inputs []string) error {
+func (a *app) saveOntology(ctx context.Context, path string, o *bko.Ontology, inputs []string) error {
 	if path == "-" {
 		return save.Write(a.output.Results, save.Rules, o)
 	}
 	if err := protectInputs(path, inputs); err != nil {
 		return err
 	}
-	return save.File(path, o)
+	return save.File(ctx, path, o)
 }
 
 // protectInputs refuses an output that is one of the files that were read, by whatever name.

@@ -49,7 +49,7 @@ read, and the picture says so. SVG needs no other program; DOT is for Graphviz.`
 				return err
 			}
 			a.output.Notices(drawing.Notes...)
-			return a.savePicture(out, drawing, asDOT)
+			return a.savePicture(ctx, out, drawing, asDOT)
 		}),
 	}
 	flags := command.Flags()
@@ -76,7 +76,7 @@ func wantsDOT(path string, flag bool) (bool, error) {
 	return false, usagef("cannot tell how to write %s; a picture is .svg or .dot, and rsvg-convert or a browser turns SVG into PNG or PDF", path)
 }
 
-func (a *app) savePicture(path string, drawing *picture.Picture, asDOT bool) error {
+func (a *app) savePicture(ctx context.Context, path string, drawing *picture.Picture, asDOT bool) error {
 	write := func(w io.Writer) error {
 		if asDOT {
 			return drawing.WriteDOT(w)
@@ -86,5 +86,5 @@ func (a *app) savePicture(path string, drawing *picture.Picture, asDOT bool) err
 	if path == "-" {
 		return write(a.output.Results)
 	}
-	return save.Atomic(path, write)
+	return save.Atomic(ctx, path, write)
 }

@@ -85,7 +85,7 @@ func (a *app) runEstimate(ctx context.Context, run func(context.Context) (estima
 		return err
 	}
 	if f.chart != "" {
-		if err := saveChart(f.chart, result); err != nil {
+		if err := saveChart(ctx, f.chart, result); err != nil {
 			return err
 		}
 	}
@@ -96,13 +96,13 @@ func (a *app) runEstimate(ctx context.Context, run func(context.Context) (estima
 	case "-":
 		return result.WriteRules(a.output.Results)
 	}
-	if err := save.Atomic(f.rules, result.WriteRules); err != nil {
+	if err := save.Atomic(ctx, f.rules, result.WriteRules); err != nil {
 		return err
 	}
 	return result.Report(a.output, rowsBesideFile)
 }
 
-func saveChart(path string, result estimation.Result) error {
+func saveChart(ctx context.Context, path string, result estimation.Result) error {
 	drawing, err := result.Chart()
 	if err != nil {
 		return err
@@ -111,7 +111,7 @@ func saveChart(path string, result estimation.Result) error {
 	if err != nil {
 		return err
 	}
-	return save.Atomic(path, func(w io.Writer) error { return drawing.Write(w, format) })
+	return save.Atomic(ctx, path, func(w io.Writer) error { return drawing.Write(w, format) })
 }
 
 // A bounded is a flag value that lies strictly between two numbers.

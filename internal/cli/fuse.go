@@ -52,7 +52,7 @@ the classes that became unsatisfiable and those of one source that became equiva
 			if err != nil {
 				return err
 			}
-			if err := a.saveFusion(out, fused); err != nil || noReport || out == "-" {
+			if err := a.saveFusion(ctx, out, fused); err != nil || noReport || out == "-" {
 				a.output.Notices(fused.Notices()...)
 				return err
 			}
@@ -73,14 +73,14 @@ the classes that became unsatisfiable and those of one source that became equiva
 }
 
 // saveFusion writes the very text that the fused model was read from, so that lines agree.
-func (a *app) saveFusion(path string, fused *reasoner.Fusion) error {
+func (a *app) saveFusion(ctx context.Context, path string, fused *reasoner.Fusion) error {
 	if format, _ := save.FormatOf(path); format != save.Rules || path == "-" {
-		return a.saveOntology(path, fused.Ontology(), fused.Inputs)
+		return a.saveOntology(ctx, path, fused.Ontology(), fused.Inputs)
 	}
 	if err := protectInputs(path, fused.Inputs); err != nil {
 		return err
 	}
-	return save.Atomic(path, func(w io.Writer) error {
+	return save.Atomic(ctx, path, func(w io.Writer) error {
 		_, err := io.WriteString(w, fused.Text)
 		return err
 	})

@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -42,7 +43,7 @@ func openHistory(path string) (*history, []string, error) {
 	lines := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
 	latest := lines[max(len(lines)-liner.HistoryLimit, 0):]
 	if len(lines) > 2*liner.HistoryLimit {
-		if err := save.Atomic(path, func(w io.Writer) error {
+		if err := save.Atomic(context.Background(), path, func(w io.Writer) error {
 			_, err := fmt.Fprintln(w, strings.Join(latest, "\n"))
 			return err
 		}); err != nil {

@@ -57,7 +57,7 @@ func (w *Workspace) Save(ctx context.Context, options SaveOptions) (written, not
 		return nil, nil, err
 	}
 	for _, d := range drafts {
-		if err := save.Atomic(d.path, d.write); err != nil {
+		if err := save.Atomic(ctx, d.path, d.write); err != nil {
 			return written, nil, err
 		}
 		written, w.written[absolute(d.path)] = append(written, d.path), stampOf(d.path)

@@ -5,6 +5,7 @@ package save
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -73,29 +74,30 @@ func Write(w io.Writer, format Format, o *bko.Ontology) error {
 }
 
 // File writes o to path with [Atomic], in the format of its extension.
-func File(path string, o *bko.Ontology) error {
+func File(ctx context.Context, path string, o *bko.Ontology) error {
 	format, err := FormatOf(path)
 	if err != nil {
 		return err
 	}
-	return Atomic(path, func(w io.Writer) error { return Write(w, format, o) })
+	return Atomic(ctx, path, func(w io.Writer) error { return Write(w, format, o) })
 }
 
 // Atomic makes path hold what write writes, compressed if the name ends in ".gz".
-// The file changes only once write has succeeded. It keeps its permissions, and a
+// The file changes only once write has succeeded, and not if ctx ends first.
+// It keeps its permissions, and a
 // symbolic link keeps pointing at it. A device or a pipe is simply written to.
-func Atomic(path string, write func(io.Writer) error) error {
+func Atomic(ctx context.Context, path string, write func(io.Writer) error) error {
 	if strings.EqualFold(filepath.Ext(path), ".gz") {
 		write = compressed(write)
 	}
-	err := replace(path, write)
+	err := replace(ctx, path, write)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		return fileError(path, fmt.Errorf("cannot write: %w", pathError.Err))
 	}
 	return err
 }
 
-func replace(path string, write func(io.Writer) error) (err error) {
+func replace(ctx context.Context, path string, write func(io.Writer) error) (err error) {
 	old, statErr := os.Stat(path)
 	if statErr == nil {
 		// Opening it shows whether it may be written, which a rename would not ask.
@@ -118,6 +120,8 @@ func replace(path string, write func(io.Writer) error) (err error) {
 		return err
 	}
 	defer os.Remove(name)
+	// A cancelled program may not wait for the write to end.
+	defer context.AfterFunc(ctx, func() { os.Remove(name) })()
 	if statErr == nil {
 		err = temporary.Chmod(old.Mode().Perm())
 	}
@@ -127,8 +131,8 @@ func replace(path string, write func(io.Writer) error) (err error) {
 	if err == nil {
 		err = temporary.Sync()
 	}
-	if closeErr := temporary.Close(); err != nil || closeErr != nil {
-		return cmp.Or(err, closeErr)
+	if err = cmp.Or(err, temporary.Close(), ctx.Err()); err != nil {
+		return err
 	}
 	return atomic.ReplaceFile(name, path)
 }

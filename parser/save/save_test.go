@@ -19,7 +19,7 @@ func TestEveryFormatLoadsAgain(t *testing.T) {
 	}
 	for _, name := range []string{"a.bko", "a.TTL", "a.bkb.gz", "a.bif.GZ"} {
 		path := filepath.Join(t.TempDir(), name)
-		if err := File(path, o); err != nil {
+		if err := File(t.Context(), path, o); err != nil {
 			t.Fatal(err)
 		}
 		again, err := load.Files(context.Background(), []string{path}, load.Options{})
@@ -34,7 +34,7 @@ func TestEveryFormatLoadsAgain(t *testing.T) {
 			t.Errorf("%s starts with %x", name, content[0])
 		}
 	}
-	if err := File(filepath.Join(t.TempDir(), "a.owl"), o); err == nil || !strings.Contains(err.Error(), ".ttl") {
+	if err := File(t.Context(), filepath.Join(t.TempDir(), "a.owl"), o); err == nil || !strings.Contains(err.Error(), ".ttl") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -49,7 +49,7 @@ func TestAtomic(t *testing.T) {
 		failure error
 		want    string
 	}{{errors.New("stopped"), "old"}, {nil, "new"}} {
-		err := Atomic(link, func(w io.Writer) error {
+		err := Atomic(t.Context(), link, func(w io.Writer) error {
 			_, err := io.WriteString(w, "new")
 			return errors.Join(err, test.failure)
 		})
@@ -59,5 +59,14 @@ func TestAtomic(t *testing.T) {
 		if !errors.Is(err, test.failure) || string(content) != test.want || info.Mode().Perm() != 0o600 || len(entries) != 2 {
 			t.Errorf("got %v, %q, mode %v and %d files", err, content, info.Mode(), len(entries))
 		}
+	}
+}
+
+func TestACancelledWriteLeavesNothing(t *testing.T) {
+	folder := t.TempDir()
+	ctx, cancel := context.WithCancel(t.Context())
+	err := Atomic(ctx, filepath.Join(folder, "a.bko"), func(io.Writer) error { cancel(); return nil })
+	if left, _ := os.ReadDir(folder); !errors.Is(err, context.Canceled) || len(left) > 0 {
+		t.Errorf("%v, and the folder has %v", err, left)
 	}
 }
