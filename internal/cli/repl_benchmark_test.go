@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,35 +10,17 @@ import (
 	"time"
 
 	"github.com/bko/bko/internal/render"
+	"github.com/bko/bko/internal/workload"
 )
-
-// writeHierarchy gives each individual two uncertain memberships, under 20 uncertain rules between 15 classes.
-func writeHierarchy(b *testing.B, individuals int) (path string) {
-	var text strings.Builder
-	for i := range 14 {
-		fmt.Fprintf(&text, "P(?x in C%d | ?x in C%d) = 0.9\n", i+1, i)
-	}
-	for i := 0; i < 12; i += 2 {
-		fmt.Fprintf(&text, "P(?x in C%d | ?x in C%d) = 0.5\n", i+3, i)
-	}
-	random := rand.New(rand.NewPCG(1, 1))
-	for i := range individuals {
-		for _, class := range []int{0, 1 + random.IntN(9)} {
-			fmt.Fprintf(&text, "P(i%d in C%d) = %d/1000\n", i, class, 1+random.IntN(999))
-		}
-	}
-	path = filepath.Join(b.TempDir(), "hierarchy.bko")
-	if err := os.WriteFile(path, []byte(text.String()), 0o600); err != nil {
-		b.Fatal(err)
-	}
-	return path
-}
 
 // BenchmarkREPL types an edit and a question at a REPL that holds 100,000 individuals,
 // and reports their cost as a share of the load: on average, and the first time.
 func BenchmarkREPL(b *testing.B) {
 	const individuals = 100_000
-	path := writeHierarchy(b, individuals)
+	path := filepath.Join(b.TempDir(), "hierarchy.bko")
+	if err := os.WriteFile(path, []byte(workload.Hierarchy(individuals, 1).Model), 0o600); err != nil {
+		b.Fatal(err)
+	}
 	for _, edit := range []struct{ name, entries string }{
 		{"fact", "P(i%[1]d in C12) = 0.5\nP(i%[1]d in C14)\n"},
 		{"individual", "new%[1]d in C3\nP(new%[1]d in C14)\n"},

@@ -3,10 +3,10 @@ package workspace_test
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"github.com/bko/bko/internal/workload"
 	"github.com/bko/bko/internal/workspace"
 	"github.com/bko/bko/reasoner"
 )
@@ -111,28 +111,10 @@ func TestReloadKeepsEdits(t *testing.T) {
 	d.wantListing("1 z in A; 2 a in A; 3 b in A; 4 c in B; 5 d in B")
 }
 
-// hierarchy has individuals with two uncertain memberships each, under 20 uncertain rules.
-func hierarchy(individuals int) string {
-	var text strings.Builder
-	for i := range 14 {
-		fmt.Fprintf(&text, "P(?x in C%d | ?x in C%d) = 0.9\n", i+1, i)
-	}
-	for i := 0; i < 12; i += 2 {
-		fmt.Fprintf(&text, "P(?x in C%d | ?x in C%d) = 0.5\n", i+3, i)
-	}
-	random := rand.New(rand.NewPCG(1, 1))
-	for i := range individuals {
-		for _, class := range []int{0, 1 + random.IntN(9)} {
-			fmt.Fprintf(&text, "P(i%d in C%d) = 0.%03d\n", i, class, 1+random.IntN(999))
-		}
-	}
-	return text.String()
-}
-
 // BenchmarkEdit compares loading 100,000 individuals with an edit and a question after it.
 func BenchmarkEdit(b *testing.B) {
 	const individuals = 100_000
-	d := newDesk(b, "h.bko", "h.bko", hierarchy(individuals))
+	d := newDesk(b, "h.bko", "h.bko", workload.Hierarchy(individuals, 1).Model)
 	ask := func(b *testing.B, who string) {
 		result, err := d.Model().Query(b.Context(), reasoner.Query{Questions: []string{who + " in C14"}, Evidence: d.Evidence()})
 		if err != nil || result.Answers[0].True == 0 {
