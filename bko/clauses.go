@@ -1,6 +1,7 @@
 package bko
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/bko/bko/dl"
@@ -11,6 +12,8 @@ type clause struct {
 	ref        Ref
 	conclusion dl.Atom
 	conditions []dl.Atom
+	// unfolded marks a second reading of a rule; see [clause.withNamedFillers].
+	unfolded bool
 }
 
 // clauseOf flattens a rule's intersections and complements.
@@ -27,6 +30,21 @@ func clauseOf(terms *dl.Terms, ref Ref, conclusion dl.Atom, conditions ...dl.Ato
 		}
 	}
 	return cl
+}
+
+// withNamedFillers reads each `some` among the conditions as a link to a variable, and
+// reports whether there was one. Only so can it entail a PTA's condition on a link.
+func (cl clause) withNamedFillers(terms *dl.Terms) (clause, bool) {
+	for {
+		at := slices.IndexFunc(cl.conditions, func(a dl.Atom) bool { return a.Predicate == dl.In && !a.Negated && terms.Kind(a.Object) == dl.Some })
+		if at < 0 {
+			return cl, cl.unfolded
+		}
+		subject, args := cl.conditions[at].Subject, terms.Args(cl.conditions[at].Object)
+		filler := terms.Variable(fmt.Sprint("'", len(variablesOf(terms, cl.conditions...))))
+		cl = clauseOf(terms, cl.ref, cl.conclusion, slices.Replace(slices.Clone(cl.conditions), at, at+1, dl.Link(subject, args[0], filler), dl.Member(filler, args[1]))...)
+		cl.unfolded = true
+	}
 }
 
 // clausesOfAxiom reads an axiom as rules. A disjointness goes both ways.

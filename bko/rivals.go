@@ -121,7 +121,9 @@ func (g *grounder) rivalsOf(a dl.Atom, key drawKey) (rivals []*contender) {
 		}
 	}
 	if a.IsLink() {
-		consider(pairOf(a))
+		for _, pair := range [...]dl.Atom{pairOf(a), {Subject: a.Subject, Object: a.Subject}, {Subject: a.Object, Object: a.Object}} {
+			consider(pair)
+		}
 	}
 	return rivals
 }

@@ -62,16 +62,17 @@ func kindOf(a dl.Atom) dl.Atom {
 // specificities finds every pair that meets the first two conditions for an override.
 func (m *Model) specificities(ctx context.Context) []specificity {
 	terms := m.ontology.Terms
-	general := map[SourceID][]*generalRule{}
+	general, aboutLinks := map[SourceID][]*generalRule{}, false
 	for ref, rule := range m.Rules() {
 		if !rule.IsCertain() && m.IsPTA(rule) {
 			general[rule.Source] = append(general[rule.Source], &generalRule{clauseOf(terms, ref, rule.Conclusion, rule.Conditions...), m.keyOf(rule)})
+			aboutLinks = aboutLinks || slices.ContainsFunc(rule.Conditions, dl.Atom.IsLink)
 		}
 	}
 	if len(general) == 0 {
 		return nil
 	}
-	specific, anyone := m.possibleOverriders(), terms.Variable("")
+	specific, anyone := m.possibleOverriders(aboutLinks), terms.Variable("")
 	var found []specificity
 	for source := range SourceID(len(m.ontology.Sources)) {
 		if len(general[source]) > 0 {
@@ -92,13 +93,16 @@ func (m *Model) specificities(ctx context.Context) []specificity {
 
 // possibleOverriders leaves out plain statements, which the grounder looks up
 // by individual, and certain clauses that cannot be at odds with anything.
-func (m *Model) possibleOverriders() map[SourceID][]clause {
+func (m *Model) possibleOverriders(aboutLinks bool) map[SourceID][]clause {
 	terms := m.ontology.Terms
 	bySource := map[SourceID][]clause{}
 	add := func(cl clause, certain bool) {
 		if !certain || m.mayBeAtOdds(cl.conclusion) {
 			source := m.Origin(cl.ref).Source
 			bySource[source] = append(bySource[source], cl)
+			if unfolded, ok := cl.withNamedFillers(terms); ok && aboutLinks {
+				bySource[source] = append(bySource[source], unfolded)
+			}
 		}
 	}
 	for ref, rule := range m.Rules() {
@@ -162,6 +166,9 @@ func (f *specificityFinder) compare(specific clause) {
 	uncertain := rule != nil && !rule.IsCertain()
 	isPAA := uncertain && !m.IsPTA(rule)
 	for _, e := range f.entailments(specific) {
+		if specific.unfolded && !slices.ContainsFunc(e.group.conditions, dl.Atom.IsLink) {
+			continue // the rule as written has been compared
+		}
 		var candidates []*generalRule
 		if uncertain {
 			candidates = e.group.byConclusion[kindOf(specific.conclusion)]

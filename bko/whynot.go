@@ -179,11 +179,11 @@ func (q *inquiry) indexClauses() map[dl.Atom][]way {
 	}
 	add := func(cl clause, classical bool) {
 		for _, conclusion := range clauseOf(q.Terms, 0, dl.Atom{}, cl.conclusion).conditions {
-			file(clause{cl.ref, conclusion, cl.conditions}, false)
+			file(clause{ref: cl.ref, conclusion: conclusion, conditions: cl.conditions}, false)
 			for i, a := range cl.conditions {
 				// A clause that excludes something has been turned every way already.
 				if classical && !conclusion.Negated && conclusion.Predicate != dl.Is && a.Predicate != dl.Is && !isComparison(a) {
-					file(clause{cl.ref, a.Negation(), append(slices.Delete(slices.Clone(cl.conditions), i, i+1), conclusion.Negation())}, true)
+					file(clause{ref: cl.ref, conclusion: a.Negation(), conditions: append(slices.Delete(slices.Clone(cl.conditions), i, i+1), conclusion.Negation())}, true)
 				}
 			}
 		}

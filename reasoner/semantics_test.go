@@ -128,6 +128,16 @@ func TestWrittenNumbersHold(t *testing.T) {
 			want:  answers{"ann feeds bob": {0.6, 0.3}},
 		},
 		{
+			name:  "a link against the loop that it implies",
+			model: "symmetric feeds; transitive feeds; P(not bob feeds bob) = 0.3; P(bob feeds ann) = 0.25",
+			want:  answers{"bob feeds bob": {0.25, 0.3}},
+		},
+		{
+			name:  "an axiom with some overrides a rule about links",
+			model: "owns some Bee subClassOf Keeper; P(?x not in Keeper | ?x owns ?y) = 0.35; bob owns ann; P(ann in Bee) = 0.8",
+			want:  answers{"bob in Keeper": {0.8, 0.07}},
+		},
+		{
 			name:  "values of a functional role",
 			model: "functional livesIn; P(bob livesIn paris) = 0.6; P(bob livesIn rome) = 0.3",
 			want:  answers{"bob livesIn paris": {0.6, 0.3}},
