@@ -99,7 +99,7 @@ func (b *outline) addStatement(atom dl.Atom, at bko.Origin) error {
 		return nil
 	}
 	if b.scratch.Kind(atom.Predicate) == dl.Inverse {
-		forward := dl.Link(atom.Object, b.scratch.Args(atom.Predicate)[0], atom.Subject)
+		forward := b.scratch.Plain(atom.Positive())
 		err := b.addStatement(forward, at)
 		b.iNodes[atom], b.iNodes[atom.Negation()] = b.iNodes[forward], b.iNodes[forward.Negation()]
 		return err

@@ -13,9 +13,6 @@ import (
 
 // This file reads our own vocabulary, for what OWL cannot say.
 
-// votes are the values of bko:vote.
-var votes = [...]string{bko.VoteApplicable: "applicable", bko.VoteVariable: "variable", bko.VoteAll: "all"}
-
 // atomPredicates are the predicates of atoms, roles and comparisons aside.
 var atomPredicates = [...]rdf.Node{dl.In: rdfType, dl.Is: bkoState, dl.SameAs: owlSameAs, dl.SubClassOf: rdfsSubClassOf}
 
@@ -36,10 +33,10 @@ func (m *mapper) extension(t rdf.Triple, at bko.Origin) bool {
 			o.Variables = append(o.Variables, v)
 		}
 	case t.Predicate == bkoVote:
-		if vote := slices.Index(votes[:], m.store.Text(t.Object)); vote >= 0 {
+		if vote := slices.Index(bko.VoteNames(), m.store.Text(t.Object)); vote >= 0 {
 			o.Vote = bko.Vote(vote)
 		} else {
-			m.builder.Errorf(at, "bko:vote is %s, but must be one of: %s", m.show(t.Object), strings.Join(votes[:], ", "))
+			m.builder.Errorf(at, "bko:vote is %s, but must be one of: %s", m.show(t.Object), strings.Join(bko.VoteNames(), ", "))
 		}
 	case t.Predicate == bkoUnused:
 		m.builder.Unused(at, "%s", m.store.Text(t.Object))

@@ -127,7 +127,7 @@ func (w *writer) header() {
 	o := w.ontology
 	pairs := []pair{w.is(owlOntology)}
 	if o.Vote != bko.VoteApplicable {
-		pairs = append(pairs, w.pair(bkoVote, quote(votes[o.Vote])))
+		pairs = append(pairs, w.pair(bkoVote, quote(o.Vote.String())))
 	}
 	for _, remark := range o.Unused {
 		// The place keeps equal messages apart. Its folders are nobody else's business.
