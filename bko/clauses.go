@@ -32,13 +32,13 @@ func clauseOf(terms *dl.Terms, ref Ref, conclusion dl.Atom, conditions ...dl.Ato
 	return cl
 }
 
-// withNamedFillers reads each `some` among the conditions as a link to a variable, and
-// reports whether there was one. Only so can it entail a PTA's condition on a link.
-func (cl clause) withNamedFillers(terms *dl.Terms) (clause, bool) {
+// withNamedFillers reads each `some` among the conditions as a link to a variable.
+// Only so can it entail a PTA's condition on a link.
+func (cl clause) withNamedFillers(terms *dl.Terms) clause {
 	for {
 		at := slices.IndexFunc(cl.conditions, func(a dl.Atom) bool { return a.Predicate == dl.In && !a.Negated && terms.Kind(a.Object) == dl.Some })
 		if at < 0 {
-			return cl, cl.unfolded
+			return cl
 		}
 		subject, args := cl.conditions[at].Subject, terms.Args(cl.conditions[at].Object)
 		filler := terms.Variable(fmt.Sprint("'", len(variablesOf(terms, cl.conditions...))))

@@ -97,12 +97,16 @@ func (m *Model) possibleOverriders(aboutLinks bool) map[SourceID][]clause {
 	terms := m.ontology.Terms
 	bySource := map[SourceID][]clause{}
 	add := func(cl clause, certain bool) {
-		if !certain || m.mayBeAtOdds(cl.conclusion) {
-			source := m.Origin(cl.ref).Source
-			bySource[source] = append(bySource[source], cl)
-			if unfolded, ok := cl.withNamedFillers(terms); ok && aboutLinks {
-				bySource[source] = append(bySource[source], unfolded)
-			}
+		if certain && !m.mayBeAtOdds(cl.conclusion) {
+			return
+		}
+		source := m.Origin(cl.ref).Source
+		bySource[source] = append(bySource[source], cl)
+		if !aboutLinks {
+			return
+		}
+		if named := cl.withNamedFillers(terms); named.unfolded {
+			bySource[source] = append(bySource[source], named)
 		}
 	}
 	for ref, rule := range m.Rules() {
